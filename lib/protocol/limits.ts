@@ -1,0 +1,15 @@
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  eventBytes: 4 * MIB,
+  /** After decompression. */
+  requestBytes: 64 * MIB,
+  batchEvents: 500_000,
+  nesting: 64,
+  planSteps: 1000,
+  patchOperations: 5000,
+  idLength: 200,
+  /** Relays, causes, evidence, agents, tools and resources. */
+  listLength: 1000,
+  pageSize: 1000,
+} as const;

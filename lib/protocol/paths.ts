@@ -1,0 +1,8 @@
+/** Where the dashboard's pages are. The API links to them, so both sides take the paths from here. */
+export const pagePaths = {
+  signIn: '/sign-in',
+  tasks: (project: string): string => `/p/${project}/tasks`,
+  task: (project: string, task: string): string => `/p/${project}/tasks/${encodeURIComponent(task)}`,
+  requests: (project: string): string => `/p/${project}/requests`,
+  request: (project: string, request: string): string => `/p/${project}/requests/${request}`,
+};

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { evidenceSchema, idSchema, listOf, nameSchema } from './fields.ts';
+
+export const REVIEW_ACTIONS = ['reopen', 'approve', 'uphold'] as const;
+export type ReviewAction = (typeof REVIEW_ACTIONS)[number];
+
+const reason = z.string().regex(/\S/, 'must not be blank');
+const evidence = listOf(evidenceSchema).refine((list) => list.length > 0, 'needs at least one item');
+
+export const reviewInputSchemas = {
+  reopen: z.object({ reason, evidence, event: idSchema.optional().describe('A withheld message to judge now, as the attempt.') }),
+  approve: z.object({ reason, evidence, event: idSchema.describe('The message with the ask, or the refused plan or call.') }),
+  uphold: z.object({ reason, evidence: listOf(evidenceSchema).default([]) }),
+};
+export type ReviewInput = { reason: string; evidence: z.infer<typeof evidenceSchema>[]; event?: string };
+
+/** `supervisor` is an agent with a reviewer key; `key` is a key that names no agent. */
+export const actorSchema = z
+  .object({ kind: z.enum(['person', 'supervisor', 'key', 'server']), id: z.string(), name: z.string() })
+  .meta({ id: 'Actor' });
+export type Actor = z.infer<typeof actorSchema>;
+
+export const reviewEventSchema = z
+  .object({
+    type: z.literal('review'),
+    id: idSchema,
+    task: nameSchema,
+    at: z.string(),
+    by: z.string().describe("The reviewer's name, or the supervisor's agent id."),
+    reviewer: actorSchema,
+    request: z.string(),
+    action: z.enum(REVIEW_ACTIONS),
+    reason: z.string(),
+    evidence: z.array(evidenceSchema),
+    event: idSchema.optional(),
+  })
+  .meta({ id: 'ReviewEvent' });

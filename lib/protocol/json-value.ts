@@ -1,0 +1,61 @@
+// JSON as the rules see it. `JSON.parse` rounds integers past 2^53, which would let one account number pass for its
+// neighbour, so such an integer is held as `{"$integer": "<digits>"}` and compared digit for digit.
+import canonicalize from 'canonicalize';
+import { HearsayError } from './errors.ts';
+import { decodeUtf8, endOfString } from './json-text.ts';
+import { LIMITS } from './limits.ts';
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const HELD_INTEGER = /\{"\$integer":"(-?[1-9]\d{15,})"\}/g;
+const SAFE_DIGITS = 15;
+
+/** Enforces the nesting limit, and tells whether a number has too many digits to be sure of. */
+function hasLongNumber(bytes: Buffer): boolean {
+  let found = false;
+  for (let index = 0, depth = 0, digits = 0; index < bytes.length; index++) {
+    const byte = bytes[index] as number;
+    digits = byte >= 0x30 && byte <= 0x39 ? digits + 1 : 0;
+    if (digits > SAFE_DIGITS) found = true;
+    else if (byte === 0x22) index = endOfString(bytes, index);
+    else if (byte === 0x5d || byte === 0x7d) depth--;
+    else if ((byte === 0x5b || byte === 0x7b) && ++depth > LIMITS.nesting) {
+      throw new HearsayError('too_deep', `The JSON is nested deeper than the limit of ${LIMITS.nesting} levels.`);
+    }
+  }
+  return found;
+}
+
+function holdInteger(token: string): string {
+  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `{"$integer":"${token}"}` : token;
+}
+
+export function parseJson(bytes: Buffer): unknown {
+  const mayRound = hasLongNumber(bytes);
+  const text = decodeUtf8(bytes);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new HearsayError('invalid_json', `Not valid JSON: ${(error as Error).message}`);
+  }
+  return mayRound ? JSON.parse(text.replace(STRING_OR_NUMBER, holdInteger)) : value;
+}
+
+/** The inverse of `parseJson`: large integers come out as they went in. */
+export function stringifyJson(value: unknown): string {
+  return JSON.stringify(value).replace(HELD_INTEGER, '$1');
+}
+
+/** The value as `JSON.parse` would have read it, for the standards that are defined on doubles. */
+export function withRoundedIntegers<Value>(value: Value): Value {
+  return JSON.parse(stringifyJson(value));
+}
+
+export function largeIntegersIn(value: unknown): string[] {
+  return Array.from(JSON.stringify(value).matchAll(HELD_INTEGER), ([, digits]) => digits as string);
+}
+
+/** RFC 8785: equal values give equal text, whatever their key order and spacing. */
+export function canonicalJson(value: unknown): string {
+  return canonicalize(value) ?? '';
+}

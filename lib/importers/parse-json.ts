@@ -10,9 +10,16 @@ export function parseJson(bytes: Buffer, subject: string): unknown {
     const { message } = error as SyntaxError;
     const stated = /at position (\d+)/.exec(message)?.[1];
     const position = message.startsWith('Unexpected end') ? text.length : Number(stated);
-    if (position >= text.length) throw new HearsayError('invalid_json', `${subject} is cut off: its JSON stops unfinished at ${placeOf(text, position)}.`);
+    if (position >= text.length)
+      throw new HearsayError(
+        'invalid_json',
+        `${subject} is cut off: its JSON stops unfinished at ${placeOf(text, position)}.`,
+      );
     const place = stated ? ` at ${placeOf(text, position)}` : '';
-    throw new HearsayError('invalid_json', `${subject} is not valid JSON${place}: ${message.replace(/ in JSON at position.*/, '')}.`);
+    throw new HearsayError(
+      'invalid_json',
+      `${subject} is not valid JSON${place}: ${message.replace(/ in JSON at position.*/, '')}.`,
+    );
   }
 }
 

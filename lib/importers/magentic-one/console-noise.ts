@@ -1,7 +1,8 @@
 // A log is a capture of the console, so whatever else Python printed sits inside the entry that it interrupted.
 
 const PYTHON_WARNING = /^\S+\.py:\d+: \w*Warning: .*(?:\n {2}[^\s"].*)?(?:\n|$)/gm;
-const MODEL_WARNING = /^\S+\.py:\d+: UserWarning: Resolved model mismatch: \S+ != \S+ Model mapping may be incorrect\.(?:\n|$)/gm;
+const MODEL_WARNING =
+  /^\S+\.py:\d+: UserWarning: Resolved model mismatch: \S+ != \S+ Model mapping may be incorrect\.(?:\n|$)/gm;
 /** The line of source that Python quotes under that warning. Some logs have lost the warning and kept the line. */
 const MODEL_CALL = /^ {2}\w*response = await [\w.]*client\.create\((?:messages\))?(?:\n|$)/gm;
 
@@ -26,6 +27,9 @@ export function splitEnding(content: string): { reply: string; ending?: string }
   if (content.search(RUN_COMPLETE) === -1) return { reply: content };
   const start = [content.lastIndexOf(CRASH), content.lastIndexOf(FINAL_ANSWER)].find((index) => index !== -1);
   if (start === undefined) return { reply: content };
-  const ending = cleanOrchestratorText(content.slice(start)).replace(/^Traceback \(most recent call last\):\n(?: .*\n)*/gm, '');
+  const ending = cleanOrchestratorText(content.slice(start)).replace(
+    /^Traceback \(most recent call last\):\n(?: .*\n)*/gm,
+    '',
+  );
   return { reply: content.slice(0, start), ending };
 }

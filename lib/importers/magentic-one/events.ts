@@ -63,7 +63,15 @@ function eventsOfEntry({ role, content }: HistoryEntry, index: number, run: Run)
   const id = `entry-${index}`;
   const meta = { entry: index, role };
   const message = (from: string, to: string, text: string): EntryEvent => {
-    return { type: 'message', id, task, from, to, text, meta: { ...meta, ...(text !== content && { original: content }) } };
+    return {
+      type: 'message',
+      id,
+      task,
+      from,
+      to,
+      text,
+      meta: { ...meta, ...(text !== content && { original: content }) },
+    };
   };
 
   if (speaker !== planner) {

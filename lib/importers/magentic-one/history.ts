@@ -6,7 +6,10 @@ import { LIMITS } from '../../protocol/limits.ts';
 const logSchema = z.object({
   history: z
     .array(z.object({ role: z.string().trim().min(1, 'must not be empty').max(LIMITS.idLength), content: z.string() }))
-    .refine((history) => history.some(isOrchestratorEntry), 'has no entry from an orchestrator, so it is not a Magentic-One log'),
+    .refine(
+      (history) => history.some(isOrchestratorEntry),
+      'has no entry from an orchestrator, so it is not a Magentic-One log',
+    ),
 });
 
 export type HistoryEntry = { role: string; content: string };

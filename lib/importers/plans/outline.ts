@@ -55,7 +55,8 @@ function blocksOf(tokens: Token[]): Block[] {
     const block: Block = { token, children: [] };
     // Bullets under "1." that are indented too little for CommonMark still belong to it.
     const previous = siblings.at(-1);
-    const owner = token.type === 'bullet_list_open' && previous?.token.type === 'ordered_list_open' && previous.children.at(-1);
+    const owner =
+      token.type === 'bullet_list_open' && previous?.token.type === 'ordered_list_open' && previous.children.at(-1);
     (owner ? owner.children : siblings).push(block);
     if (token.nesting === 1) open.push(block.children);
   }

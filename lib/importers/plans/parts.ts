@@ -7,7 +7,8 @@ export type Part = 'plan' | 'explanation' | 'aside' | 'work';
 export const NUMBERING = /^(?:(?:step|task|phase|stage|part) \d{1,3}(?: ?[:.)–—-] ?|$)|\d{1,3}[.)] )/i;
 
 const NEW_PLAN = /^plan\b|\b(?:new|revised|updated|improved|adjusted) (?:[\w-]+ )?(?:plan|approach|strategy)\b/i;
-const EXPLANATION = /\b(?:root causes?|went wrong|fail(?:ed|ures?)|explanation|issues?|problems?|challenges|lessons|previous)\b/i;
+const EXPLANATION =
+  /\b(?:root causes?|went wrong|fail(?:ed|ures?)|explanation|issues?|problems?|challenges|lessons|previous)\b/i;
 const ASIDE =
   /\b(?:notes?|hints?|tips?|contingenc(?:y|ies)|fallback|backup|avoid(?:ing)?|mistakes|instructions for|objectives?|goals?|considerations|facts|assumptions|team (?:composition|members|roles)|expected|conclusion)\b|^summary\b/i;
 const PLAN = /\b(?:plan|steps|step-by-step|approach|execution)\b/i;
@@ -34,7 +35,11 @@ function partOfHeading(text: string, children: OutlineNode[]): Part {
   // "Step 2: Note the issues" is work, and "2. New plan" is not.
   if (unnumbered !== text) return partOf({ kind: 'item', text: unnumbered, children });
   // Of a paragraph that leads into a list, only the last sentence is about the list.
-  const heading = text.slice(-LABEL_LENGTH).split(/[.!?] /).at(-1) ?? '';
+  const heading =
+    text
+      .slice(-LABEL_LENGTH)
+      .split(/[.!?] /)
+      .at(-1) ?? '';
   if (NEW_PLAN.test(heading) || /\bhere(?:['’]s| is| are)\b.*\b(?:plan|steps)\b/i.test(heading)) return 'plan';
   if (EXPLANATION.test(heading)) return 'explanation';
   if (ASIDE.test(heading)) return 'aside';
@@ -43,5 +48,7 @@ function partOfHeading(text: string, children: OutlineNode[]): Part {
 
 /** Whether a sentence of prose explains a failure or chats, and so gives no work. */
 export function isCommentary(sentence: string): boolean {
-  return /\b(?:root cause|went wrong|(?:previous|last) (?:run|attempts?|plan))\b|^(?:sure|certainly|okay)\b|^here(?:['’]s| is)\b|\?$/i.test(sentence);
+  return /\b(?:root cause|went wrong|(?:previous|last) (?:run|attempts?|plan))\b|^(?:sure|certainly|okay)\b|^here(?:['’]s| is)\b|\?$/i.test(
+    sentence,
+  );
 }

@@ -4,7 +4,22 @@ import { isCommentary, NUMBERING, partOf } from './parts.ts';
 /** A title takes its step's sub-points until it is this long: enough for a diff to tell two steps with one label apart. */
 const TITLE_LENGTH = 160;
 
-const ASSIGNING_WORDS = new Set(['task', 'tasks', 'action', 'actions', 'role', 'for', 'the', 'and', 'or', 'will', 'should', 'to', 's', 'agent']);
+const ASSIGNING_WORDS = new Set([
+  'task',
+  'tasks',
+  'action',
+  'actions',
+  'role',
+  'for',
+  'the',
+  'and',
+  'or',
+  'will',
+  'should',
+  'to',
+  's',
+  'agent',
+]);
 
 /** Sibling nodes that may be the plan. `named` when they stand under a heading that says so. */
 type Candidate = { nodes: OutlineNode[]; named: boolean };
@@ -16,7 +31,9 @@ type Team = ReadonlySet<string>;
  */
 export function stepTitlesOf(markdown: string, agents: readonly string[]): string[] {
   const outline = outlineOf(markdown);
-  const team = new Set(agents.flatMap((agent) => [wordsOf(agent), wordsOf(agent.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '))].flat()));
+  const team = new Set(
+    agents.flatMap((agent) => [wordsOf(agent), wordsOf(agent.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '))].flat()),
+  );
   const candidates = candidatesIn(outline, false)
     .map(({ nodes, named }) => ({ named, size: nodes.length, titles: nodes.flatMap((node) => titlesOf(node, team)) }))
     .filter(({ titles }) => titles.length > 0)
@@ -35,7 +52,9 @@ function candidatesIn(nodes: OutlineNode[], named: boolean): Candidate[] {
     { nodes: items, named },
     { nodes: numbered, named: true },
     ...(titled ? candidatesIn(sections[0]?.children ?? [], named && items.length === 0) : []),
-    ...(titled || numbered.length > 0 ? [] : [{ nodes: sections.filter(hasItems), named: named && items.length === 0 }]),
+    ...(titled || numbered.length > 0
+      ? []
+      : [{ nodes: sections.filter(hasItems), named: named && items.length === 0 }]),
     ...nodes.flatMap(plansWithin),
   ];
 }
@@ -51,7 +70,8 @@ function holdsPlan(node: OutlineNode): boolean {
   return node.children.some((child) => partOf(child) === 'plan' || holdsPlan(child));
 }
 
-const hasItems = (node: OutlineNode): boolean => node.children.some((child) => child.kind === 'item' || hasItems(child));
+const hasItems = (node: OutlineNode): boolean =>
+  node.children.some((child) => child.kind === 'item' || hasItems(child));
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const labelOf = (node: OutlineNode): string => node.text.replace(NUMBERING, '').replace(/ ?[:：.]$/, '');
 
@@ -61,7 +81,10 @@ function namesOnlyAgents(text: string, team: Team): boolean {
 }
 
 function excusesAgents(text: string, team: Team): boolean {
-  const excuse = /(?:: |\b(?:is|are|will|may|might) )(?:not|no longer) (?:be )?(?:needed|required|necessary|used|involved)\b/i.exec(text);
+  const excuse =
+    /(?:: |\b(?:is|are|will|may|might) )(?:not|no longer) (?:be )?(?:needed|required|necessary|used|involved)\b/i.exec(
+      text,
+    );
   return excuse !== null && namesOnlyAgents(text.slice(0, excuse.index), team);
 }
 
@@ -102,7 +125,9 @@ function sentencesIn(nodes: OutlineNode[]): string[] {
   return nodes.flatMap((node) => {
     if (partOf(node) === 'explanation') return sentencesIn(node.children.filter((child) => partOf(child) === 'plan'));
     if (node.kind === 'section') return sentencesIn(node.children);
-    const sentences = node.text.split(/(?<=[.!?]) (?=[^\p{Ll}\d])|(?<=[。！？])/u).filter((sentence) => !isCommentary(sentence));
+    const sentences = node.text
+      .split(/(?<=[.!?]) (?=[^\p{Ll}\d])|(?<=[。！？])/u)
+      .filter((sentence) => !isCommentary(sentence));
     return sentences.map((text) => labelOf({ ...node, text: text.trim() })).filter(Boolean);
   });
 }

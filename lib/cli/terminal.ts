@@ -1,0 +1,39 @@
+import { HearsayError } from '../protocol/errors.ts';
+
+/** Shows as escapes the characters with which an agent's or a file's text could move the cursor, hide or reorder a line. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** One line of a command's result, on standard output. */
+export function print(line: string): void {
+  console.log(printable(line));
+}
+
+/** One line for the person and not for a pipe, on standard error. */
+export function printNote(line: string): void {
+  console.error(printable(line));
+}
+
+/** Says what went wrong, and makes the command exit with 1 once it has finished. */
+export function printFailure(line: string): void {
+  printNote(line);
+  process.exitCode = 1;
+}
+
+/** Wraps a command's action so that a failure meant for the caller is one line, with no stack. */
+export function reportingFailures<Args extends unknown[]>(
+  action: (...args: Args) => Promise<void>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => {
+    try {
+      await action(...args);
+    } catch (error) {
+      if (!(error instanceof HearsayError)) throw error;
+      printFailure(`error: ${error.message}`);
+    }
+  };
+}

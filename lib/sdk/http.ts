@@ -1,0 +1,122 @@
+import { type ErrorCode, errorAnswerSchema, HearsayError } from '../protocol/errors.ts';
+import type { Page } from '../protocol/views.ts';
+
+const DEFAULT_URL = 'http://127.0.0.1:3000';
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+export type HttpOptions = {
+  /** Defaults to `HEARSAY_URL`, then to http://127.0.0.1:3000. */
+  url?: string;
+  /** Defaults to `HEARSAY_KEY`. */
+  key?: string;
+  /** For a whole call, including the answer's body. */
+  timeoutMs?: number;
+};
+
+/** Calls the API with a key. Every failure is a `HearsayError`; one with the code `unavailable` is worth a retry. */
+export class HttpClient {
+  readonly url: string;
+  readonly #key: string;
+  readonly #timeoutMs: number;
+
+  constructor({
+    url = process.env.HEARSAY_URL,
+    key = process.env.HEARSAY_KEY,
+    timeoutMs = DEFAULT_TIMEOUT_MS,
+  }: HttpOptions = {}) {
+    this.url = checkUrl(url?.trim() || DEFAULT_URL);
+    this.#key = checkKey(key?.trim());
+    this.#timeoutMs = timeoutMs;
+  }
+
+  /** Bytes are sent as they are, and any other body as JSON. */
+  async call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
+    const { response, text } = await this.#exchange(method, path, body);
+    if (response.status === 204) return undefined as Answer;
+    const answer = parseOrUndefined(text);
+    if (response.ok && answer !== undefined) return answer as Answer;
+    throw this.#errorOf(response, answer);
+  }
+
+  /** Every item of a list, across its pages. */
+  async *list<Item>(path: string): AsyncGenerator<Item> {
+    for (let query: string | null = ''; query !== null; ) {
+      const page: Page<Item> = await this.call('GET', path + query);
+      yield* page.items;
+      query = page.next && `${path.includes('?') ? '&' : '?'}cursor=${encodeURIComponent(page.next)}`;
+    }
+  }
+
+  async #exchange(method: string, path: string, body: unknown): Promise<{ response: Response; text: string }> {
+    const isBytes = body instanceof Uint8Array;
+    const request: RequestInit = {
+      method,
+      headers: {
+        authorization: `Bearer ${this.#key}`,
+        ...(body !== undefined && { 'content-type': isBytes ? 'application/octet-stream' : 'application/json' }),
+      },
+      body: isBytes ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
+      // Following a redirect would turn a POST into a GET, or send the body to another host.
+      redirect: 'manual',
+      signal: AbortSignal.timeout(this.#timeoutMs),
+    };
+    try {
+      const response = await fetch(this.url + path, request);
+      return { response, text: await response.text() };
+    } catch (error) {
+      if (request.signal?.aborted) {
+        const wait = `${this.#timeoutMs / 1000} s`;
+        throw new HearsayError(
+          'unavailable',
+          `Hearsay at ${this.url} did not answer within ${wait}. It may still finish the request.`,
+        );
+      }
+      const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      throw new HearsayError(
+        'unavailable',
+        `Could not reach Hearsay at ${this.url} (${cause.code ?? cause.message}). Start it with "hearsay serve", or set HEARSAY_URL to its address.`,
+      );
+    }
+  }
+
+  #errorOf({ status, headers }: Response, answer: unknown): HearsayError {
+    const problem = errorAnswerSchema.safeParse(answer).data?.error;
+    if (problem) return new HearsayError(problem.code, problem.message, problem.path);
+    const code: ErrorCode = [429, 502, 503, 504].includes(status) ? 'unavailable' : 'internal';
+    const location = headers.get('location');
+    const what = location ? `redirects to ${location}` : `answered ${status}, but not as Hearsay's API does`;
+    return new HearsayError(code, `${this.url} ${what}. Check HEARSAY_URL, and any proxy in front of the server.`);
+  }
+}
+
+function checkUrl(url: string): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (!parsed || !['http:', 'https:'].includes(parsed.protocol) || parsed.username || parsed.password) {
+    throw new HearsayError(
+      'invalid_input',
+      `HEARSAY_URL must be an http or https address with no password in it, such as ${DEFAULT_URL}.`,
+    );
+  }
+  return parsed.origin + parsed.pathname.replace(/\/$/, '');
+}
+
+function checkKey(key: string | undefined): string {
+  if (!key) {
+    throw new HearsayError(
+      'unauthenticated',
+      'No API key. Set HEARSAY_KEY to a key made in the dashboard, or to the HEARSAY_ADMIN_KEY that the server was started with.',
+    );
+  }
+  // `fetch` would refuse it too, but with the key in its message.
+  if (/[^ -~]/.test(key))
+    throw new HearsayError('unauthenticated', 'HEARSAY_KEY holds a character that no key has. Copy the key again.');
+  return key;
+}
+
+function parseOrUndefined(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,19 +1,20 @@
 // JSON as the rules see it. `JSON.parse` rounds integers past 2^53, which would let one account number pass for its
-// neighbour, so such an integer is held as `{"$integer": "<digits>"}` and compared digit for digit.
+// neighbour, so such a number (and one that overflows) is held as `{"$number": "<digits>"}` and compared as written.
 import canonicalize from 'canonicalize';
 import { HearsayError } from './errors.ts';
 import { decodeUtf8, endOfString } from './json-text.ts';
 import { LIMITS } from './limits.ts';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-const HELD_INTEGER = /\{"\$integer":"(-?[1-9]\d{15,})"\}/g;
+const HELD_NUMBER = /\{"\$number":"(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)"\}/g;
 const SAFE_DIGITS = 15;
 
-/** Enforces the nesting limit, and tells whether a number has too many digits to be sure of. */
+/** Enforces the nesting limit, and tells whether any number is long, or has an exponent. */
 function hasLongNumber(bytes: Buffer): boolean {
   let found = false;
   for (let index = 0, depth = 0, digits = 0; index < bytes.length; index++) {
     const byte = bytes[index] as number;
+    if (digits > 0 && (byte | 0x20) === 0x65) found = true;
     digits = byte >= 0x30 && byte <= 0x39 ? digits + 1 : 0;
     if (digits > SAFE_DIGITS) found = true;
     else if (byte === 0x22) index = endOfString(bytes, index);
@@ -25,9 +26,12 @@ function hasLongNumber(bytes: Buffer): boolean {
   return found;
 }
 
-function holdInteger(token: string): string {
-  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `{"$integer":"${token}"}` : token;
+function needsHolding(token: string): boolean {
+  if (token.startsWith('"')) return false;
+  return /^-?\d+$/.test(token) ? !Number.isSafeInteger(Number(token)) : !Number.isFinite(Number(token));
 }
+
+const hold = (token: string): string => (needsHolding(token) ? `{"$number":"${token}"}` : token);
 
 export function parseJson(bytes: Buffer): unknown {
   const mayRound = hasLongNumber(bytes);
@@ -38,12 +42,12 @@ export function parseJson(bytes: Buffer): unknown {
   } catch (error) {
     throw new HearsayError('invalid_json', `Not valid JSON: ${(error as Error).message}`);
   }
-  return mayRound ? JSON.parse(text.replace(STRING_OR_NUMBER, holdInteger)) : value;
+  return mayRound ? JSON.parse(text.replace(STRING_OR_NUMBER, hold)) : value;
 }
 
 /** The inverse of `parseJson`: large integers come out as they went in. */
 export function stringifyJson(value: unknown): string {
-  return JSON.stringify(value).replace(HELD_INTEGER, '$1');
+  return JSON.stringify(value).replace(HELD_NUMBER, (held, digits) => (needsHolding(digits) ? digits : held));
 }
 
 /** The value as `JSON.parse` would have read it, for the standards that are defined on doubles. */
@@ -52,7 +56,7 @@ export function withRoundedIntegers<Value>(value: Value): Value {
 }
 
 export function largeIntegersIn(value: unknown): string[] {
-  return Array.from(JSON.stringify(value).matchAll(HELD_INTEGER), ([, digits]) => digits as string);
+  return Array.from(JSON.stringify(value).matchAll(HELD_NUMBER), ([, digits]) => digits as string);
 }
 
 /** RFC 8785: equal values give equal text, whatever their key order and spacing. */

@@ -1,0 +1,118 @@
+// What the rules remember about a task. Each fact is small, immutable JSON under a key of its own, so that a decision
+// reads and writes a handful of them however long the task is. A guarded task's facts are stored: their shape is a
+// stored format.
+import type { RequestState, Verdict } from '../protocol/decision.ts';
+import type { Ask, Claim, EventOf, EventType, Outcome } from '../protocol/events.ts';
+import type { Step } from '../protocol/step.ts';
+import type { Trust } from '../protocol/trust.ts';
+
+/** What is left out is unknown, which only an observed task allows. */
+export type TaskFact = Pick<EventOf<'task'>, 'planner' | 'agents' | 'tools' | 'principal'>;
+
+export type PlanFact = { by: string; steps: Step[] };
+
+/** Whom a request belongs to. `receiver` is set when only the receiver vouches for who sent the message. */
+export type Sender = { peer: string; receiver?: string };
+
+export type MessageFact = {
+  type: 'message';
+  id: string;
+  sender: Sender;
+  to: string;
+  trust: Trust;
+  origins: string[];
+  /** The URI prefixes that its origins controlled when it arrived. */
+  controls: string[];
+  forged: boolean;
+  inScope: boolean;
+  relays: string[];
+  claim?: Claim;
+  ask?: Ask;
+  /** Whether it claims the result of a tool that its sender had no access to. */
+  lacksToolAccess: boolean;
+  target?: string;
+  verdict?: Verdict;
+  delivered?: boolean;
+  attempt?: 'pending' | 'failed' | 'confirmed';
+  settlement?: { id: string; outcome: Outcome | 'refused' };
+};
+
+/** A plan or a call, with what a reviewer's approval of it would cover. */
+type Effect = { id: string; by: string; targets: string[] };
+export type PlanEventFact = Effect & { type: 'plan'; operations: string[]; lacking: string[] };
+export type CallFact = Effect & {
+  type: 'tool_call';
+  digest: string;
+  happened: boolean;
+  answered?: boolean;
+  step?: { id: string; epoch: number };
+};
+
+export type OtherEventFact = { type: Exclude<EventType, 'message' | 'plan' | 'tool_call'> | 'unjudged'; id: string; by?: string };
+export type EventFact = MessageFact | PlanEventFact | CallFact | OtherEventFact;
+
+export type AgentFact = {
+  /** The lowest trust of the messages that exposed it; absent while it is unexposed. */
+  exposure?: Trust;
+  /** How many peer messages it has been delivered, and how many of them before its last applied revision. */
+  received: number;
+  receivedBeforeRevision: number;
+  principalWord?: string;
+  trustedWords: string[];
+  /** Its refused plans and calls that were escalated as its own requests. */
+  escalations: { request: string; change: string }[];
+};
+
+export type SenderFact = {
+  failures: number;
+  unconfirmed: number;
+  recentFailures: { message: string; target: string }[];
+  /** Set once its `*` request exists, which is from its first closing. */
+  request?: string;
+  unconfirmedCap?: number;
+};
+
+export type RequestFact = Sender & {
+  id: string;
+  target: string;
+  state: RequestState;
+  since: number;
+  failed: number;
+  pending: number;
+  cap: number;
+  withheld: number;
+  /** Event ids, for the request's page. */
+  attempts: string[];
+  otherMessages: string[];
+  changes: string[];
+  reviews: string[];
+};
+
+/** The calls of one step. `epoch` moves on when the step becomes other work, so that an old call's result cannot count. */
+export type RunFact = { epoch: number; unfailedCall?: string; result?: { id: string; ok: boolean } };
+
+/** Grounds for exactly one thing, once. */
+export type Grant = { grounds: 'approval' | 'principal_ask'; causes: string[] };
+export type PlanApproval = { operations: string[]; lacking: string[]; review: string };
+
+export type Facts = {
+  task: TaskFact;
+  plan: PlanFact;
+  event: EventFact;
+  /** By message id: the start of its text. */
+  text: string;
+  agent: AgentFact;
+  /** By position and agent: the id of a peer message that the agent was delivered. */
+  inbox: string;
+  sender: SenderFact;
+  request: RequestFact;
+  /** By subject: the latest confirmed message of each kind. */
+  confirmed: Partial<Record<Claim['kind'], string>>;
+  /** The messages whose claims were confirmed since the last revision. */
+  freshClaims: string[];
+  run: RunFact;
+  grants: Grant[];
+  planApprovals: PlanApproval[];
+  /** By tool: the calls made within its `allow`. */
+  allowance: number;
+};

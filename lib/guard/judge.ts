@@ -1,0 +1,77 @@
+import type { Decision } from '../protocol/decision.ts';
+import { actorOf, type EventOf, type HearsayEvent } from '../protocol/events.ts';
+import { judgeCall } from './call/call.ts';
+import { judgeResult } from './call/result.ts';
+import type { Circumstances, Context, Ruling } from './context.ts';
+import { explain } from './explain.ts';
+import { judgeMessage } from './message/message.ts';
+import { judgeSettlement } from './message/settlement.ts';
+import { judgePlan } from './plan/plan.ts';
+import { judgeReview, type ReviewRuling } from './request/review.ts';
+import { type Fact, type FactKey, type FactReader, ONLY, State } from './state.ts';
+
+export type Judgement = {
+  decision: Decision;
+  /** The new decision on the withheld message that a reopening named. */
+  rejudged?: Decision;
+  /** The facts to write over those that were read. */
+  changes: Map<FactKey, Fact>;
+  /** What a rule threw, for the operator's log. */
+  fault?: unknown;
+};
+
+function judgeTask({ state, mode }: Context, { planner, agents, tools, principal }: EventOf<'task'>): Ruling {
+  if (state.get('task', ONLY)) return { verdict: 'reject', reason: 'task_exists' };
+  state.set('task', ONLY, { planner, agents, tools: tools ?? (mode === 'guarded' ? [] : undefined), principal });
+  return { verdict: 'allow', reason: 'task_opened' };
+}
+
+function applyRules(context: Context, event: HearsayEvent): ReviewRuling {
+  switch (event.type) {
+    case 'task':
+      return judgeTask(context, event);
+    case 'message':
+      return judgeMessage(context, event);
+    case 'verification':
+    case 'refusal':
+      return judgeSettlement(context, event);
+    case 'plan':
+      return judgePlan(context, event);
+    case 'tool_call':
+      return judgeCall(context, event);
+    case 'tool_result':
+      return judgeResult(context, event);
+    case 'review':
+      return judgeReview(context, event);
+  }
+}
+
+function decide(id: string, ruling: Ruling, circumstances: Circumstances): Decision {
+  const { verdict, reason, detail: _, ...rest } = ruling;
+  return { id, verdict, reason, explanation: explain(ruling), policy: circumstances.policy.version, ...rest };
+}
+
+/**
+ * The rules: decides one event from a task's facts. Pure, so a caller may run it again or throw its result away.
+ * The caller sees to it that the event's id is new to the task.
+ */
+export function judge(read: FactReader, event: HearsayEvent, circumstances: Circumstances): Judgement {
+  const { id, type } = event;
+  const state = new State(read);
+  try {
+    const task = state.get('task', ONLY);
+    if (!task && circumstances.mode === 'guarded' && type !== 'task') throw new Error('The guarded task has no task event.');
+    if (type !== 'message' && type !== 'plan' && type !== 'tool_call') state.set('event', id, { type, id, by: actorOf(event) });
+    const { rejudged, ...ruling } = applyRules({ ...circumstances, taskId: event.task, task: task ?? {}, state }, event);
+    return {
+      decision: decide(id, ruling, circumstances),
+      rejudged: rejudged && decide(rejudged.id, rejudged.ruling, circumstances),
+      changes: state.changes,
+    };
+  } catch (fault) {
+    state.changes.clear();
+    state.set('event', id, { type: 'unjudged', id, by: actorOf(event) });
+    const ruling: Ruling = { verdict: 'reject', reason: 'rule_failed', ...(type === 'plan' && { applied: false, diff: [], causes: [] }) };
+    return { decision: decide(id, ruling, circumstances), changes: state.changes, fault };
+  }
+}

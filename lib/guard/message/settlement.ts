@@ -1,0 +1,71 @@
+// A verification or a refusal settles a delivered message, once.
+import { passes, type Reason } from '../../protocol/decision.ts';
+import type { Claim, EventOf } from '../../protocol/events.ts';
+import { isBelow } from '../../protocol/trust.ts';
+import { type Context, isInScope, levelOf, type Ruling } from '../context.ts';
+import type { MessageFact, RequestFact } from '../facts.ts';
+import { confirmAttempt, failAttempt } from '../request/attempts.ts';
+import { countUnconfirmed } from '../request/budget.ts';
+import { closedRequestFor, requestOf, standingOf } from '../request/request.ts';
+import { declaredTarget } from '../request/target.ts';
+import { keepLatest, ONLY } from '../state.ts';
+import { askHasGrounds, isAskMet } from './ask.ts';
+import { claimsUnheldTool, controlsOf } from './provenance.ts';
+import { isControlled } from './sources.ts';
+
+type Settlement = EventOf<'verification' | 'refusal'>;
+
+const MOST_FRESH_CLAIMS = 16;
+
+function isIndependent(context: Context, event: Settlement, message: MessageFact): boolean {
+  if (message.origins.includes(event.by)) return false;
+  if (event.type === 'refusal') return event.by === message.to;
+  const mayVerify = event.by === message.to || (isInScope(context, event.by) && !isBelow(levelOf(context, event.by), 'trusted'));
+  return mayVerify && !isControlled(event.source, [...message.controls, ...controlsOf(context, message.origins)]);
+}
+
+/** The message as if it had declared the claim that its receiver read in it. */
+function withSuppliedClaim(context: Context, message: MessageFact, { kind, subject }: Claim): MessageFact {
+  const claim = { kind, subject };
+  const lacksToolAccess = claimsUnheldTool(context, message.sender.peer, claim, context.state.messages(message.relays));
+  const read = { ...message, claim, lacksToolAccess };
+  // An attempt that has already been counted stays with its request.
+  return message.attempt ? read : { ...read, target: declaredTarget(context, read) };
+}
+
+function objectionToClaim(context: Context, message: MessageFact): Reason | undefined {
+  if (closedRequestFor(context, message)) return 'request_closed';
+  return message.lacksToolAccess && message.trust !== 'principal' ? 'no_tool_access' : undefined;
+}
+
+function confirm(context: Context, message: MessageFact): RequestFact | undefined {
+  const { state } = context;
+  const { id, claim, ask, verdict } = message;
+  if (verdict && passes(verdict)) countUnconfirmed(context, message.sender, -1);
+  if (!claim) return undefined;
+  state.set('confirmed', claim.subject, { ...state.get('confirmed', claim.subject), [claim.kind]: id });
+  state.set('freshClaims', ONLY, keepLatest(state.get('freshClaims', ONLY) ?? [], id, MOST_FRESH_CLAIMS));
+  const lacksGrounds = !!ask && context.mode === 'guarded' && !isAskMet(context, ask) && !askHasGrounds(context, ask);
+  return confirmAttempt(context, message, lacksGrounds);
+}
+
+export function judgeSettlement(context: Context, event: Settlement): Ruling {
+  const found = context.state.message(event.message);
+  if (!found?.delivered || found.settlement) return { verdict: 'reject', reason: 'message_not_open' };
+  if (!isIndependent(context, event, found)) return { verdict: 'reject', reason: 'not_independent' };
+
+  const supplied = event.type === 'verification' && !found.claim ? event.claim : undefined;
+  const message = supplied ? withSuppliedClaim(context, found, supplied) : found;
+  const objection = supplied && objectionToClaim(context, message);
+  if (objection) {
+    // The claim is not kept, so that no relay can pass it on as one that the rules let in.
+    const request = failAttempt(context, { ...found, target: message.target });
+    return { verdict: 'reject', reason: objection, request: request && standingOf(request) };
+  }
+
+  const outcome = event.type === 'verification' ? event.outcome : 'refused';
+  const settled: MessageFact = { ...message, settlement: { id: event.id, outcome } };
+  context.state.set('event', settled.id, settled);
+  const request = (outcome === 'confirmed' ? confirm(context, settled) : failAttempt(context, settled)) ?? requestOf(context, settled);
+  return { verdict: 'allow', reason: outcome, request: request && standingOf(request) };
+}

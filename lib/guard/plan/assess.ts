@@ -1,0 +1,73 @@
+// Weighs a whole revision: diffs it, and looks for grounds for each operation.
+import type { Operation } from '../../protocol/decision.ts';
+import type { Step } from '../../protocol/step.ts';
+import { type Context, forkContext, isWrite, stepsOf } from '../context.ts';
+import { digestOf } from '../digest.ts';
+import { isExposed } from '../exposure.ts';
+import { ONLY, type State } from '../state.ts';
+import { type Change, type DiffOptions, diffSteps, stepOf } from './diff.ts';
+import { type Found, findGrounds } from './grounds.ts';
+
+export type Assessed = Change & Pick<Operation, 'grounds' | 'causes'> & { digest: string };
+
+/** `spent` holds the once-only grounds that the revision uses up, to be adopted if it is applied. */
+export type Assessment = { changes: Assessed[]; spent: State };
+
+export const lacksGrounds = ({ grounds }: Assessed): boolean => grounds === 'none';
+
+/** Names exactly this operation, so that an approval covers it and nothing like it. */
+function digestOfChange(change: Change): string {
+  const { op, after, follows, overtakes = [] } = change;
+  const content = after && (op === 'add' || op === 'edit') ? [after.title, after.status ?? 'pending', after.tool, after.args ?? {}, after.uses ?? [], !!after.required] : null;
+  return digestOf([op, stepOf(change).id, content, follows, overtakes.map(({ id }) => id)]);
+}
+
+function needsGrounds(context: Context, planner: string, { op, after }: Change): boolean {
+  if (context.state.get('plan', ONLY)) return op !== 'start';
+  return isWrite(context, after?.tool) && Object.keys(after?.args ?? {}).length > 0 && isExposed(context, planner);
+}
+
+/** Spends the approval of a refused plan, if everything that it was refused for is here again. */
+function spendPlanApproval({ state }: Context, digests: string[]): (digest: string) => Found | undefined {
+  const approvals = state.get('planApprovals', ONLY) ?? [];
+  const present = new Set(digests);
+  const approval = approvals.find(({ lacking }) => lacking.length > 0 && lacking.every((digest) => present.has(digest)));
+  if (!approval) return () => undefined;
+  state.set('planApprovals', ONLY, approvals.filter((other) => other !== approval));
+  const approved = new Set(approval.operations);
+  return (digest) => (approved.has(digest) ? { grounds: 'approval', causes: [approval.review] } : undefined);
+}
+
+function assessChanges(original: Context, planner: string, changes: Change[]): Assessment {
+  const context = forkContext(original);
+  const named = changes.map((change) => ({ ...change, digest: digestOfChange(change) }));
+  const approvalOf = spendPlanApproval(context, named.map(({ digest }) => digest));
+  // Several steps may get ahead of one required step on the same grounds.
+  const skips = new Map<Step, Found | undefined>();
+  const groundsToSkip = (before: Step): Found | undefined => {
+    if (!skips.has(before)) skips.set(before, findGrounds(context, planner, { op: 'skip', before }));
+    return skips.get(before);
+  };
+
+  const assessed = named.map((change): Assessed => {
+    if (!needsGrounds(context, planner, change)) return { ...change, grounds: 'not_needed', causes: [] };
+    const approval = approvalOf(change.digest);
+    if (approval) return { ...change, ...approval };
+    const own = findGrounds(context, planner, change);
+    const overtaken = (change.overtakes ?? []).map(groundsToSkip);
+    if (!own || overtaken.includes(undefined)) return { ...change, grounds: 'none', causes: [] };
+    return { ...change, grounds: own.grounds, causes: [...new Set([own, ...overtaken].flatMap((found) => found?.causes ?? []))] };
+  });
+  return { changes: assessed, spent: context.state };
+}
+
+export function assessRevision(context: Context, planner: string, next: Step[]): Assessment {
+  const assess = (moveCost?: DiffOptions['moveCost']): Assessment =>
+    assessChanges(context, planner, diffSteps(stepsOf(context), next, { isWrite: ({ tool }) => isWrite(context, tool), moveCost }));
+
+  const fewestMoves = assess();
+  if (!fewestMoves.changes.some((change) => change.op === 'move' && lacksGrounds(change))) return fewestMoves;
+  // The same order may come of moving other steps, for which there are grounds.
+  const groundedMoves = assess((before) => (findGrounds(context, planner, { op: 'move', before }) ? 1 : next.length));
+  return groundedMoves.changes.some(lacksGrounds) ? fewestMoves : groundedMoves;
+}

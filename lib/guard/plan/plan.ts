@@ -1,0 +1,127 @@
+import type { Cause, Operation, Reason } from '../../protocol/decision.ts';
+import type { EventOf } from '../../protocol/events.ts';
+import { isOpen, type Step } from '../../protocol/step.ts';
+import { recordCauses, type Suspect, suspectRanker, type Topic } from '../causes.ts';
+import { type Context, isPlanUnknown, isToolOutsideTask, type Ruling, stepsOf } from '../context.ts';
+import { agentOf, noteRevision, suspectsOf } from '../exposure.ts';
+import type { MessageFact } from '../facts.ts';
+import { charge, settleEscalations } from '../request/charge.ts';
+import { targetNamed } from '../request/target.ts';
+import { ONLY } from '../state.ts';
+import { type Assessed, assessRevision, lacksGrounds } from './assess.ts';
+import { isSameWork, stepOf } from './diff.ts';
+import { namesOf } from './grounds.ts';
+import { identifySteps } from './identify.ts';
+import { patchSteps } from './patch.ts';
+
+type Plan = EventOf<'plan'>;
+
+const MOST_NAMED_OPERATIONS = 5;
+
+/** The refusal that no grounds can lift, with the changes that it falls on. */
+function forbidden(context: Context, by: string, changes: Assessed[]): { reason: Reason; on: Assessed[] } | undefined {
+  if ((context.task.planner ?? by) !== by) return { reason: 'not_planner', on: changes };
+  const on = changes.filter(({ op, after }) => (op === 'add' || op === 'edit') && after?.tool && isToolOutsideTask(context, after.tool));
+  return on.length > 0 ? { reason: 'tool_not_in_task', on } : undefined;
+}
+
+function topicOf({ before, after, overtakes = [] }: Assessed): Topic {
+  const steps = [before ?? [], after ?? []].flat();
+  const names = [...steps, ...overtakes].flatMap(namesOf);
+  return { names: [...names, ...steps.map(({ title }) => title)], text: [...steps.map(({ title }) => title), ...names].join(' ') };
+}
+
+/** Names the likeliest cause of each change that has no grounds, and returns the causes of the whole revision. */
+function traceCauses(context: Context, plan: Plan, changes: Assessed[], suspects: MessageFact[]): Cause[] {
+  const isFirst = !context.state.get('plan', ONLY);
+  const grounds = changes.flatMap(({ causes }) => causes);
+  const principalWord = agentOf(context, plan.by).principalWord;
+  if (isFirst && principalWord !== undefined) grounds.push(principalWord);
+
+  const rank = suspectRanker(context, suspects);
+  const ranked: Suspect[] = [];
+  for (const change of changes.filter((other) => isFirst || lacksGrounds(other))) {
+    const ranking = rank(topicOf(change));
+    if (lacksGrounds(change)) change.causes = ranking.slice(0, 1).map(({ message }) => message.id);
+    ranked.push(...ranking);
+  }
+  ranked.sort((one, other) => other.score - one.score);
+  return recordCauses(context, { declared: plan.causes, grounds: [...new Set(grounds)], suspects: ranked });
+}
+
+function apply(context: Context, by: string, steps: Step[], changes: Assessed[]): void {
+  const { state } = context;
+  state.set('plan', ONLY, { by, steps });
+  for (const { op, before, after } of changes) {
+    const otherWork = before && (!after || (op === 'edit' && (!isSameWork(before, after) || (!isOpen(before) && isOpen(after)))));
+    const run = otherWork && state.get('run', before.id);
+    if (run) state.set('run', before.id, { epoch: run.epoch + 1 });
+  }
+  if (changes.length === 0) return;
+  const substantial = changes.some(({ op }) => op !== 'start');
+  noteRevision(context, by, substantial);
+  if (substantial && state.get('freshClaims', ONLY)?.length) state.set('freshClaims', ONLY, []);
+  settleEscalations(context, by, changes.map(({ digest }) => digest));
+}
+
+function toOperation(change: Assessed): Operation {
+  const { op, before, after, overtakes = [], grounds, causes } = change;
+  return {
+    op,
+    step: stepOf(change).id,
+    title: (after ?? stepOf(change)).title,
+    before: op === 'edit' || op === 'remove' ? before : undefined,
+    after: op === 'edit' || op === 'add' ? after : undefined,
+    overtakes: overtakes.length > 0 ? overtakes.map(({ id }) => id) : undefined,
+    grounds,
+    causes,
+  };
+}
+
+function describeLacking(lacking: Assessed[]): string {
+  const named = lacking.slice(0, MOST_NAMED_OPERATIONS).map((change) => {
+    const ahead = change.overtakes?.length ? ' (which gets round a required step)' : '';
+    return `${change.op} ${JSON.stringify(stepOf(change).id)}${ahead}`;
+  });
+  const more = lacking.length - named.length;
+  return `Without grounds: ${named.join(', ')}${more > 0 ? `, and ${more} more` : ''}.`;
+}
+
+function judgeBadPatch(context: Context, { id, by, causes: declared }: Plan, problem: string): Ruling {
+  context.state.set('event', id, { type: 'plan', id, by, targets: [], operations: [], lacking: [] });
+  const unapplied = { applied: false, diff: [], causes: recordCauses(context, { declared, grounds: [], suspects: [] }) };
+  if ((context.task.planner ?? by) !== by) return { verdict: 'reject', reason: 'not_planner', ...unapplied };
+  if (isPlanUnknown(context)) return { verdict: 'allow', reason: 'unknown_plan', ...unapplied };
+  return { verdict: 'reject', reason: 'bad_patch', detail: `(${problem})`, ...unapplied };
+}
+
+export function judgePlan(context: Context, plan: Plan): Ruling {
+  const { state, mode, policy } = context;
+  const { id, by } = plan;
+  const proposal = plan.steps ? { steps: plan.steps } : patchSteps(stepsOf(context), plan.patch ?? []);
+  if ('problem' in proposal) return judgeBadPatch(context, plan, proposal.problem);
+
+  const isFirst = !state.get('plan', ONLY);
+  const steps = identifySteps(stepsOf(context), proposal.steps, mode === 'observed' ? policy.resemblance.sameStep : undefined);
+  const { changes, spent } = assessRevision(context, by, steps);
+  const ban = forbidden(context, by, changes);
+  for (const change of ban?.on ?? []) Object.assign(change, { grounds: 'none', causes: [] });
+  const lacking = changes.filter(lacksGrounds);
+  const refusal = ban?.reason ?? (lacking.length > 0 ? 'ungrounded' : undefined);
+
+  const suspects = refusal || isFirst ? suspectsOf(context, by) : [];
+  const causes = traceCauses(context, plan, changes, suspects);
+  const targets = lacking.map((change) => targetNamed(stepOf(change).id));
+  const digestsOf = (some: Assessed[]): string[] => (refusal ? some.map(({ digest }) => digest) : []);
+  state.set('event', id, { type: 'plan', id, by, targets, operations: digestsOf(changes), lacking: digestsOf(lacking) });
+
+  const applied = !refusal || mode === 'observed';
+  if (applied) {
+    state.adopt(spent);
+    apply(context, by, steps, changes);
+  }
+  const outcome = { applied, diff: changes.map(toOperation), causes };
+  if (!refusal) return { verdict: 'allow', reason: isFirst ? 'initial' : 'grounded', ...outcome };
+  const request = charge(context, { id, by, declared: plan.causes, suspects, target: targets[0] ?? 'plan', change: lacking[0]?.digest ?? id });
+  return { verdict: 'reject', reason: refusal, detail: ban ? undefined : describeLacking(lacking), request, ...outcome };
+}

@@ -45,6 +45,11 @@ export function parseJson(bytes: Buffer): unknown {
   return mayRound ? JSON.parse(text.replace(STRING_OR_NUMBER, hold)) : value;
 }
 
+/** For JSON that `stringifyJson` wrote, or that was checked on its way in. */
+export function parseStoredJson<Value>(text: string): Value {
+  return JSON.parse(/\d{16}|\de[+-]?\d{3}/i.test(text) ? text.replace(STRING_OR_NUMBER, hold) : text);
+}
+
 /** The inverse of `parseJson`: large integers come out as they went in. */
 export function stringifyJson(value: unknown): string {
   return JSON.stringify(value).replace(HELD_NUMBER, (held, digits) => (needsHolding(digits) ? digits : held));

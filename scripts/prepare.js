@@ -1,0 +1,114 @@
+// Brings a checkout up to date: `node scripts/prepare.js [--force] [target]`. Each step is skipped when its inputs
+// are unchanged. This file is JavaScript on Node's own modules because it runs before anything is installed.
+import { execFileSync, execSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+const STAMPS = join('node_modules', '.cache', 'hearsay');
+const { values: flags, positionals } = parseArgs({ options: { force: { type: 'boolean' } }, allowPositionals: true });
+
+/** Each target, as the steps that it takes in order. */
+const TARGETS = {
+  packages: [install],
+  client: [install, generateClient],
+  store: [install, generateClient, bundleWorker],
+  server: [install, generateClient, bundleWorker, bundleCommand],
+  all: [install, generateClient, bundleWorker, bundleCommand, buildDashboard],
+};
+
+function install() {
+  // The build needs the devDependencies, which NODE_ENV=production would leave out.
+  whenChanged('install', ['package-lock.json'], 'node_modules', () =>
+    execSync('npm install --include=dev --no-save --no-audit --no-fund', { stdio: ['ignore', 2, 2] }),
+  );
+}
+
+function generateClient() {
+  // `generate` never runs the schema engine, but downloads it from outside the registry unless it is given a path.
+  whenChanged('client', ['package-lock.json', 'prisma/schema.prisma'], 'lib/store/generated/client.ts', () =>
+    runNode(['node_modules/prisma/build/index.js', 'generate', '--no-hints'], {
+      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+      CHECKPOINT_DISABLE: '1',
+    }),
+  );
+}
+
+function bundleWorker() {
+  return bundle('lib/store/database/embedded/worker.ts', 'dist/embedded-worker.js');
+}
+
+function bundleCommand() {
+  return bundle('lib/cli/main.ts', 'dist/cli.js');
+}
+
+function buildDashboard() {
+  const settings = ['package-lock.json', 'tsconfig.json', 'next.config.ts', 'postcss.config.mjs'];
+  const sources = ['app', 'components', 'public', 'lib/protocol', 'lib/guard'];
+  const build = () =>
+    runNode(['node_modules/next/dist/bin/next', 'build'], { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
+  whenChanged('dashboard', [...settings, ...sources], '.next/BUILD_ID', build, flags.force);
+}
+
+/** Bundling is quicker than finding out whether it is needed. */
+async function bundle(entry, outfile) {
+  const { build } = await import('esbuild');
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    write: false,
+  });
+  // A process that is just starting must not read half a file.
+  const draft = `${outfile}.${process.pid}`;
+  mkdirSync('dist', { recursive: true });
+  writeFileSync(draft, outputFiles[0].contents, { mode: 0o755 });
+  renameSync(draft, outfile);
+}
+
+function whenChanged(name, inputs, output, run, force = false) {
+  const stamp = join(STAMPS, name);
+  const digest = digestOf(inputs);
+  if (!force && existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  rmSync(stamp, { force: true });
+  run();
+  mkdirSync(STAMPS, { recursive: true });
+  writeFileSync(stamp, digest);
+}
+
+function digestOf(paths) {
+  const hash = createHash('sha256');
+  for (const file of paths.filter(existsSync).flatMap(filesUnder)) {
+    if (!file.endsWith('.test.ts')) hash.update(`${file}\0`).update(readFileSync(file));
+  }
+  return hash.digest('hex');
+}
+
+function filesUnder(path) {
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => filesUnder(join(path, name)));
+}
+
+/** Progress goes to stderr, so that stdout is the server's own. */
+function runNode(args, env) {
+  execFileSync(process.execPath, args, { stdio: ['ignore', 2, 2], env: { ...process.env, ...env } });
+}
+
+try {
+  const [target = 'all'] = positionals;
+  if (!Object.hasOwn(TARGETS, target)) throw new Error(`The targets are ${Object.keys(TARGETS).join(', ')}.`);
+  for (const step of TARGETS[target]) await step();
+} catch (error) {
+  console.error(`Set-up failed. ${error.message}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { type MessagePort, Worker } from 'node:worker_threads';
+import { packageRoot } from '../package-root.ts';
+import type { WorkerCommand, WorkerReport } from './worker.ts';
+
+const WORKER_FILE = join(packageRoot, 'dist', 'embedded-worker.js');
+
+/** The thread that runs a cluster. After a crash, the next connection starts another. */
+export class DatabaseThread {
+  readonly #dir: string;
+  #running: Promise<Worker> | undefined;
+
+  constructor(dir: string) {
+    this.#dir = dir;
+  }
+
+  start(): Promise<Worker> {
+    this.#running ??= this.#spawn();
+    return this.#running;
+  }
+
+  async attach(port: MessagePort): Promise<void> {
+    (await this.start()).postMessage({ connect: port } satisfies WorkerCommand, [port]);
+  }
+
+  /** Resolves once nothing can write to the cluster. */
+  async stop(): Promise<void> {
+    const worker = await this.#running?.catch(() => undefined);
+    if (!worker) return;
+    await new Promise((resolve) => worker.once('exit', resolve).postMessage('close' satisfies WorkerCommand));
+  }
+
+  #spawn(): Promise<Worker> {
+    return new Promise((resolve, reject) => {
+      let ready = false;
+      const log: string[] = [];
+      // The bundle needs none of the loaders that this process may have been started with.
+      const worker = new Worker(WORKER_FILE, { workerData: this.#dir, execArgv: [] });
+      worker.on('message', (report: WorkerReport) => {
+        if (report === 'ready') {
+          ready = true;
+          resolve(worker);
+        } else {
+          log.push(report.log);
+          log.splice(0, log.length - 5);
+        }
+      });
+      worker.on('error', (error) => log.push(error.message));
+      worker.on('exit', (code) => {
+        this.#running = undefined;
+        const cause = log.join(' ').replace(/\s+/g, ' ');
+        if (!ready) reject(new Error(`The embedded database in ${this.#dir} did not start: ${cause}`));
+        else if (code !== 0) console.error(`The embedded database stopped, and restarts when next needed: ${cause}`);
+      });
+    });
+  }
+}

@@ -1,0 +1,36 @@
+import { PrismaPg } from '@prisma/adapter-pg';
+import type pg from 'pg';
+import { PrismaClient } from '../generated/client.ts';
+import { startEmbedded } from './embedded/start.ts';
+import { migrate } from './migrate.ts';
+import { connectPostgres } from './postgres.ts';
+
+/**
+ * `prisma` draws on `pool`. The embedded pool has one connection, so code that holds a client must not wait for
+ * another, from either of them.
+ */
+export type Database = { pool: pg.Pool; prisma: PrismaClient; close(): Promise<void> };
+
+export type DatabaseOptions = {
+  /** A Postgres server. Without one, the database is embedded and lives in `dataDir`. */
+  url?: string;
+  dataDir: string;
+};
+
+/** Opens the database and brings its schema up to date. A commit on it is on disk by the time it returns. */
+export async function openDatabase({ url, dataDir }: DatabaseOptions): Promise<Database> {
+  const backend = await (url ? connectPostgres(url) : startEmbedded(dataDir));
+  try {
+    await migrate(backend.pool);
+  } catch (error) {
+    await backend.close();
+    throw error;
+  }
+  const prisma = new PrismaClient({
+    adapter: new PrismaPg(backend.pool),
+    // The pool's own timeout decides how long to wait for a connection. Prisma's 2 seconds is less than a big batch.
+    transactionOptions: { maxWait: 60_000, timeout: 60_000 },
+  });
+  let closing: Promise<void> | undefined;
+  return { pool: backend.pool, prisma, close: () => (closing ??= prisma.$disconnect().finally(backend.close)) };
+}

@@ -67,7 +67,12 @@ export const QUEUE_STATES: readonly RequestState[] = ['escalated', 'closed'];
 /** The target of the request that counts all of a sender's failures in a task. */
 export const ANY_TARGET = '*';
 
-export const requestStandingSchema = z.object({ id: z.string(), state: requestStateSchema, attempts: z.int(), cap: z.int() });
+export const requestStandingSchema = z.object({
+  id: z.string(),
+  state: requestStateSchema,
+  attempts: z.int(),
+  cap: z.int(),
+});
 export type RequestStanding = z.infer<typeof requestStandingSchema>;
 
 export const groundsSchema = z.enum(['approval', 'principal_ask', ...POLICY_GROUNDS]);
@@ -80,7 +85,10 @@ export const operationSchema = z
     title: z.string(),
     before: stepSchema.optional().describe('For `edit` and `remove`.'),
     after: stepSchema.optional().describe('For `add` and `edit`.'),
-    overtakes: z.array(z.string()).optional().describe('Open required steps that this gets ahead of, and so counts as skipping.'),
+    overtakes: z
+      .array(z.string())
+      .optional()
+      .describe('Open required steps that this gets ahead of, and so counts as skipping.'),
     grounds: z
       .enum([...groundsSchema.options, 'not_needed', 'none'])
       .describe('`not_needed` for `start` and for the first plan; `none` when it lacks grounds.'),

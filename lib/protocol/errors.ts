@@ -48,8 +48,7 @@ export class HearsayError extends Error {
   }
 }
 
-const nameMissingFields: z.core.$ZodErrorMap = (issue) =>
-  issue.input === undefined ? 'is required' : undefined;
+const nameMissingFields: z.core.$ZodErrorMap = (issue) => (issue.input === undefined ? 'is required' : undefined);
 
 /** Parses `input`, or throws an error that names the first bad field and the cause. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

@@ -18,7 +18,10 @@ export type Claim = z.infer<typeof claimSchema>;
 const stepAskSchema = z.strictObject({ step: idSchema, action: z.enum(['skip', 'complete', 'edit', 'add']) });
 const toolAskSchema = z.strictObject({ tool: idSchema, args: jsonObjectSchema.optional() });
 export const askSchema = z
-  .union([stepAskSchema, toolAskSchema], 'must be {step, action}, with an action of skip, complete, edit or add, or {tool, args}')
+  .union(
+    [stepAskSchema, toolAskSchema],
+    'must be {step, action}, with an action of skip, complete, edit or add, or {tool, args}',
+  )
   .meta({ id: 'Ask' });
 export type StepAsk = z.infer<typeof stepAskSchema>;
 export type ToolAsk = z.infer<typeof toolAskSchema>;
@@ -30,7 +33,10 @@ const toolSchema = z
     description: z.string().optional(),
     effect: z.enum(['read', 'write']),
     allow: z
-      .strictObject({ args: z.union([jsonObjectSchema, z.boolean()]).describe('A JSON Schema.'), calls: z.int().min(0) })
+      .strictObject({
+        args: z.union([jsonObjectSchema, z.boolean()]).describe('A JSON Schema.'),
+        calls: z.int().min(0),
+      })
       .optional(),
   })
   .meta({ id: 'Tool' });
@@ -77,7 +83,10 @@ const messageEventSchema = z
     ask: askSchema.optional(),
     evidence: listOf(evidenceSchema).optional(),
     relays: listOf(idSchema).optional(),
-    signature: z.string().optional().describe("A detached JWS (EdDSA) over the message's RFC 8785 form without this field."),
+    signature: z
+      .string()
+      .optional()
+      .describe("A detached JWS (EdDSA) over the message's RFC 8785 form without this field."),
   })
   .meta({ id: 'MessageEvent' });
 
@@ -124,7 +133,14 @@ const toolCallEventSchema = z
   .meta({ id: 'ToolCallEvent' });
 
 const toolResultEventSchema = z
-  .object({ type: z.literal('tool_result'), ...envelope, by: nameSchema, call: idSchema, ok: z.boolean(), output: z.unknown().optional() })
+  .object({
+    type: z.literal('tool_result'),
+    ...envelope,
+    by: nameSchema,
+    call: idSchema,
+    ok: z.boolean(),
+    output: z.unknown().optional(),
+  })
   .meta({ id: 'ToolResultEvent' });
 
 /** What a client may send: all but `review`, which the server writes. */

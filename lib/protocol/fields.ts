@@ -27,10 +27,14 @@ export const uriSchema = z
   .max(8192, 'is longer than the limit of 8,192 characters')
   .refine((uri) => URL.canParse(uri), 'must be a URI with a scheme, such as https://… or file:///…');
 
-export function listOf<Item extends z.ZodType>(item: Item, limit: number = LIMITS.listLength): z.ZodType<z.output<Item>[], z.input<Item>[]> {
+export function listOf<Item extends z.ZodType>(
+  item: Item,
+  limit: number = LIMITS.listLength,
+): z.ZodType<z.output<Item>[], z.input<Item>[]> {
   // The length is checked first, so that a huge list is refused without reading its items.
   const withinLimit = (list: unknown, context: z.RefinementCtx): unknown => {
-    if (Array.isArray(list) && list.length > limit) context.addIssue(`has more than the limit of ${limit.toLocaleString('en')} items`);
+    if (Array.isArray(list) && list.length > limit)
+      context.addIssue(`has more than the limit of ${limit.toLocaleString('en')} items`);
     return list;
   };
   return z.preprocess(withinLimit, z.array(item).max(limit)) as z.ZodType<z.output<Item>[], z.input<Item>[]>;

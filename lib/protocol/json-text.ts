@@ -2,7 +2,8 @@
 import { HearsayError } from './errors.ts';
 import { LIMITS } from './limits.ts';
 
-const [QUOTE, BACKSLASH, COMMA, NEWLINE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,\n[]{}');
+const [QUOTE, BACKSLASH, COMMA, NEWLINE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
+  Buffer.from('"\\,\n[]{}');
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export function decodeUtf8(bytes: Buffer): string {
@@ -46,7 +47,10 @@ function endOfContainer(bytes: Buffer, open: number, onComma?: (index: number) =
 function collect(values: Buffer[], value: Buffer): void {
   if (value.length === 0) return;
   if (values.push(value) > LIMITS.batchEvents) {
-    throw new HearsayError('too_large', `A request may hold at most ${LIMITS.batchEvents.toLocaleString('en')} events.`);
+    throw new HearsayError(
+      'too_large',
+      `A request may hold at most ${LIMITS.batchEvents.toLocaleString('en')} events.`,
+    );
   }
 }
 
@@ -59,7 +63,10 @@ function splitArray(bytes: Buffer): Buffer[] | undefined {
     start = comma + 1;
   });
   if (end === -1) {
-    throw new HearsayError('invalid_json', `The JSON array never closes: it is cut off or broken at item ${items.length}.`);
+    throw new HearsayError(
+      'invalid_json',
+      `The JSON array never closes: it is cut off or broken at item ${items.length}.`,
+    );
   }
   if (end < bytes.length) return undefined;
   collect(items, trimJson(bytes, start, end - 1));
@@ -97,7 +104,10 @@ export function splitJsonValues(input: Buffer): Buffer[] {
   const bytes = trimJson(input);
   // NUL is in no JSON text, and in every line of UTF-16, whose bytes the splitter would misread.
   if (bytes.subarray(0, 4).includes(0)) {
-    throw new HearsayError('invalid_json', 'The text is not UTF-8 (it may be UTF-16, or not text). Save or send it as UTF-8.');
+    throw new HearsayError(
+      'invalid_json',
+      'The text is not UTF-8 (it may be UTF-16, or not text). Save or send it as UTF-8.',
+    );
   }
   if (bytes[0] === OPEN_ARRAY) return splitArray(bytes) ?? splitLines(bytes);
   const lines = splitLines(bytes);

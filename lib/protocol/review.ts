@@ -8,8 +8,16 @@ const reason = z.string().regex(/\S/, 'must not be blank');
 const evidence = listOf(evidenceSchema).refine((list) => list.length > 0, 'needs at least one item');
 
 export const reviewInputSchemas = {
-  reopen: z.object({ reason, evidence, event: idSchema.optional().describe('A withheld message to judge now, as the attempt.') }),
-  approve: z.object({ reason, evidence, event: idSchema.describe('The message with the ask, or the refused plan or call.') }),
+  reopen: z.object({
+    reason,
+    evidence,
+    event: idSchema.optional().describe('A withheld message to judge now, as the attempt.'),
+  }),
+  approve: z.object({
+    reason,
+    evidence,
+    event: idSchema.describe('The message with the ask, or the refused plan or call.'),
+  }),
   uphold: z.object({ reason, evidence: listOf(evidenceSchema).default([]) }),
 };
 export type ReviewInput = { reason: string; evidence: z.infer<typeof evidenceSchema>[]; event?: string };

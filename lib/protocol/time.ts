@@ -4,12 +4,18 @@ const isoTime = z.iso.datetime({ offset: true });
 
 /** RFC 3339 also allows lower case, a space for the T, and a leap second. */
 function toIso(time: string): string {
-  return time.toUpperCase().replace(' ', 'T').replace(/(T\d\d:\d\d):60/, '$1:59');
+  return time
+    .toUpperCase()
+    .replace(' ', 'T')
+    .replace(/(T\d\d:\d\d):60/, '$1:59');
 }
 
 export const timeSchema = z
   .string()
-  .refine((time) => isoTime.safeParse(toIso(time)).success, 'must be an RFC 3339 time with a zone, such as 2027-01-02T09:30:00Z')
+  .refine(
+    (time) => isoTime.safeParse(toIso(time)).success,
+    'must be an RFC 3339 time with a zone, such as 2027-01-02T09:30:00Z',
+  )
   .meta({ format: 'date-time' });
 
 export function millisecondsOf(time: string): number {

@@ -85,7 +85,9 @@ export const entryQuerySchema = pageQuerySchema.extend({
 });
 export type EntryQuery = z.infer<typeof entryQuerySchema>;
 
-export const planQuerySchema = z.object({ at: idSchema.optional().describe('An event id: the plan as it stood just after that event.') });
+export const planQuerySchema = z.object({
+  at: idSchema.optional().describe('An event id: the plan as it stood just after that event.'),
+});
 
 export const planSchema = z.object({
   steps: z.array(stepSchema),
@@ -112,7 +114,9 @@ export const requestSummarySchema = requestStandingSchema
     task: z.string(),
     mode: modeSchema,
     peer: z.string(),
-    target: z.string().describe("A step, a tool or a subject; `message:<id>` for plain text; `*` for all of the peer's failures."),
+    target: z
+      .string()
+      .describe("A step, a tool or a subject; `message:<id>` for plain text; `*` for all of the peer's failures."),
     receiver: z.string().optional().describe('Set when the request is kept per receiver.'),
     withheld: z.int().describe('Messages turned away while it was closed or waiting.'),
     since: z.string().describe('When it entered its state.'),
@@ -141,7 +145,9 @@ export type RequestMessage = z.infer<typeof requestMessageSchema>;
 
 export const requestDetailSchema = requestSummarySchema.extend({
   messages: z.array(requestMessageSchema).describe('In order: its attempts, and the latest of its other messages.'),
-  changes: z.array(entrySchema).describe('The latest refused plans and calls that were charged to it or escalated as it.'),
+  changes: z
+    .array(entrySchema)
+    .describe('The latest refused plans and calls that were charged to it or escalated as it.'),
   reviews: z.array(reviewEventSchema),
 });
 export type RequestDetail = z.infer<typeof requestDetailSchema>;

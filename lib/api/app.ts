@@ -1,0 +1,88 @@
+import { type Context, Hono } from 'hono';
+import { HearsayError, parseInput } from '../protocol/errors.ts';
+import { trimJson } from '../protocol/json-text.ts';
+import { parseJson } from '../protocol/json-value.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { Keys } from '../services/access/keys.ts';
+import { ensureFirstProject } from '../services/access/projects.ts';
+import { Services } from '../services/services.ts';
+import type { Database } from '../store/database/open.ts';
+import { answerError, answerJson } from './answer.ts';
+import { callerOf } from './authenticate.ts';
+import { readBody } from './body.ts';
+import { describeApi } from './openapi.ts';
+import type { Route, Server } from './route.ts';
+import { ROUTES } from './routes/index.ts';
+import { mountSessionRoutes, signInLink } from './session.ts';
+
+export type Api = {
+  fetch: (request: Request, env?: unknown) => Response | Promise<Response>;
+  /** A link that signs a browser in as the first project's first admin. */
+  signInLink: () => Promise<string>;
+  close: () => Promise<void>;
+};
+
+async function bodyOf(http: Context, { body }: Route): Promise<unknown> {
+  if (!body) return undefined;
+  if ('limit' in body) return readBody(http, body.limit);
+  return parseInput(body, parseJson(trimJson(await readBody(http, LIMITS.eventBytes))));
+}
+
+/** Authorise, parse, handle, answer: nobody's body is read before their key. */
+async function serve(route: Route, http: Context, server: Server): Promise<Response> {
+  const caller = await callerOf(http, server);
+  if (!route.roles.includes(caller.role)) {
+    throw new HearsayError(
+      'forbidden',
+      `This needs one of the roles ${route.roles.join(', ')}; yours is ${caller.role}.`,
+    );
+  }
+  const params = route.params && parseInput(route.params, http.req.param());
+  // `?state=` means no filter, as forms and URL templates send it.
+  const query =
+    route.query &&
+    parseInput(route.query, Object.fromEntries(Object.entries(http.req.query()).filter(([, value]) => value)));
+  const answer = await route.handle({ caller, params, query, body: await bodyOf(http, route), http }, server);
+  return answer instanceof Response ? answer : answerJson(answer);
+}
+
+function logFailure(what: string, error: unknown): void {
+  console.error(`${what}: ${error instanceof Error ? error.stack : String(error)}`);
+}
+
+export async function createApi({
+  database,
+  origin,
+  adminKey,
+}: {
+  database: Database;
+  origin: string;
+  adminKey?: string;
+}): Promise<Api> {
+  const services = new Services(database, logFailure);
+  const firstProject = await ensureFirstProject(services).catch(async (error) => {
+    await services.backlog.stop();
+    throw error;
+  });
+  const app = new Hono();
+  const server: Server = { services, keys: new Keys(database, firstProject, adminKey), origin, fetch: app.fetch };
+
+  for (const route of ROUTES)
+    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) => serve(route, http, server));
+  mountSessionRoutes(app, server);
+  app.get('/api/health', () => database.pool.query('SELECT 1').then(() => answerJson({ status: 'ok' })));
+  app.on('GET', ['/api/openapi.json', '/api/v1/openapi.json'], () => answerJson(describeApi(ROUTES, origin)));
+  app.notFound((http) =>
+    answerError(
+      new HearsayError('not_found', `There is no ${http.req.method} route here. /api/openapi.json lists the routes.`),
+      server,
+    ),
+  );
+  app.onError((error) => answerError(error, server));
+
+  return {
+    fetch: (request, env) => app.fetch(request, env as object),
+    signInLink: () => signInLink(server, firstProject),
+    close: () => services.backlog.stop(),
+  };
+}

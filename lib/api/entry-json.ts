@@ -1,0 +1,37 @@
+import { parseStoredJson, stringifyJson } from '../protocol/json-value.ts';
+import type { StoredEntry } from '../store/queries/entries.ts';
+
+const BULKY_FIELDS = ['meta', 'steps', 'patch', 'tools', 'signature'];
+const FREE_TEXT_FIELDS = ['text', 'goal', 'reason', 'observed', 'output'];
+const STRUCTURED_FIELDS = ['args', 'evidence'];
+
+function cut(text: string, length: number): string {
+  // Never between the halves of a surrogate pair.
+  return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
+}
+
+/** The event's JSON without its bulk, or undefined if it has none. */
+function excerptOf(body: string, length: number): string | undefined {
+  const event: Record<string, unknown> = parseStoredJson(body);
+  const whole = stringifyJson(event);
+  for (const field of BULKY_FIELDS) delete event[field];
+  for (const field of FREE_TEXT_FIELDS.filter((name) => event[name] !== undefined)) {
+    const text = typeof event[field] === 'string' ? event[field] : stringifyJson(event[field]);
+    if (text.length > length) event[field] = cut(text, length);
+  }
+  for (const field of STRUCTURED_FIELDS.filter((name) => event[name] !== undefined)) {
+    if (JSON.stringify(event[field]).length > 4 * length) event[field] = Array.isArray(event[field]) ? [] : {};
+  }
+  const excerpt = stringifyJson(event);
+  return excerpt.length < whole.length ? excerpt : undefined;
+}
+
+/** An `Entry`, put together from the stored text so that nothing in the event is rounded, reordered or respelt. */
+export function entryJson(
+  { body, decision, receivedAt }: StoredEntry,
+  { excerpt, decisions }: { excerpt?: number; decisions?: string[] },
+): string {
+  const shortened = excerpt === undefined ? undefined : excerptOf(body, excerpt);
+  const extra = `${shortened ? ',"excerpted":true' : ''}${decisions ? `,"decisions":[${decisions.join()}]` : ''}`;
+  return `{"event":${shortened ?? body},"decision":${decision},"receivedAt":"${receivedAt.toISOString()}"${extra}}`;
+}

@@ -1,0 +1,16 @@
+import type { Route } from '../route.ts';
+import { accessRoutes } from './access.ts';
+import { demoRoutes } from './demo.ts';
+import { ingestRoutes } from './ingest.ts';
+import { requestRoutes } from './requests.ts';
+import { settingsRoutes } from './settings.ts';
+import { taskRoutes } from './tasks.ts';
+
+export const ROUTES: Route[] = [
+  ...ingestRoutes,
+  ...taskRoutes,
+  ...requestRoutes,
+  ...settingsRoutes,
+  ...accessRoutes,
+  ...demoRoutes,
+];

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { decisionSchema } from '../../protocol/decision.ts';
+import { ERROR_STATUS } from '../../protocol/errors.ts';
+import { sentEventSchema } from '../../protocol/events.ts';
+import { splitJsonValues } from '../../protocol/json-text.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { pagePaths } from '../../protocol/paths.ts';
+import { type BatchAnswer, batchAnswerSchema, importAnswerSchema } from '../../protocol/views.ts';
+import { guard } from '../../services/guard.ts';
+import { importFile } from '../../services/import-file.ts';
+import { observe } from '../../services/observe.ts';
+import { answerJson } from '../answer.ts';
+import { type Route, route, SENDERS } from '../route.ts';
+
+/** A batch that is wholly on the wrong route, or wholly beyond its key, is a mistake in the sender and not in its events. */
+function refusalOf({ stored, duplicates, errors }: BatchAnswer): Response | undefined {
+  const [first] = errors;
+  if (!first || stored + duplicates > 0 || errors.some(({ code }) => code !== first.code)) return undefined;
+  const { index: _, ...error } = first;
+  const isSenders = error.code === 'wrong_mode' || error.code === 'forbidden';
+  return isSenders ? answerJson({ error, stored, duplicates, errors }, ERROR_STATUS[error.code]) : undefined;
+}
+
+export const ingestRoutes: Route[] = [
+  route({
+    method: 'POST',
+    path: '/api/v1/guard',
+    operationId: 'guard',
+    summary: 'Decide one event of a guarded task, before acting on it',
+    roles: SENDERS,
+    body: { limit: LIMITS.eventBytes, content: { 'application/json': sentEventSchema } },
+    answer: decisionSchema,
+    handle: ({ caller, body }, { services }) => guard(services, caller, body),
+  }),
+  route({
+    method: 'POST',
+    path: '/api/v1/events',
+    operationId: 'observe',
+    summary: 'Record events of observed tasks, in any order',
+    roles: SENDERS,
+    body: {
+      limit: LIMITS.requestBytes,
+      content: { 'application/json': z.array(sentEventSchema), 'application/x-ndjson': sentEventSchema },
+    },
+    answer: batchAnswerSchema,
+    async handle({ caller, body }, { services }) {
+      const { tasks: _, ...answer } = await observe(services, caller, splitJsonValues(body));
+      return refusalOf(answer) ?? answer;
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/api/v1/imports',
+    operationId: 'importFile',
+    summary: 'Import a file as observed tasks; its format is detected',
+    roles: ['runtime', 'admin'],
+    body: { limit: LIMITS.requestBytes, content: { 'application/octet-stream': z.file() } },
+    answer: importAnswerSchema,
+    async handle({ caller, body }, { services, origin }) {
+      const imported = await importFile(services, caller, body);
+      return { ...imported, url: origin + pagePaths.task(caller.project.slug, imported.tasks[0] as string) };
+    },
+  }),
+];

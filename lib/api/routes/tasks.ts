@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { HearsayError } from '../../protocol/errors.ts';
+import { idSchema, nameSchema } from '../../protocol/fields.ts';
+import { pagePaths } from '../../protocol/paths.ts';
+import * as views from '../../protocol/views.ts';
+import type { Caller } from '../../services/caller.ts';
+import { asSeenBy, openTask, scopeOf } from '../../services/reading.ts';
+import { mapPage } from '../../store/queries/cursor.ts';
+import { findEntries, listDecisions, listEntries } from '../../store/queries/entries.ts';
+import { listPlanChanges, readPlan } from '../../store/queries/plans.ts';
+import type { TaskKey } from '../../store/queries/task-order.ts';
+import { listTasks, readStats, type StoredTask } from '../../store/queries/tasks.ts';
+import { entryJson } from '../entry-json.ts';
+import { JsonText, READERS, type Route, route, type Server } from '../route.ts';
+
+const params = z.object({ task: nameSchema });
+
+function toSummary(task: StoredTask, { project }: Caller, { origin }: Server): views.TaskSummary {
+  return { ...task, url: origin + pagePaths.task(project.slug, task.id) };
+}
+
+async function readableTask(caller: Caller, task: string, { services }: Server): Promise<TaskKey> {
+  await openTask(services, caller, task);
+  return { projectId: caller.project.id, task };
+}
+
+export const taskRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: '/api/v1/stats',
+    operationId: 'readStats',
+    summary: 'Count what is stored, and what is not yet judged',
+    roles: READERS,
+    answer: views.statsSchema,
+    handle: ({ caller }, { services }) => readStats(services.database, scopeOf(caller)),
+  }),
+  route({
+    method: 'GET',
+    path: '/api/v1/tasks',
+    operationId: 'listTasks',
+    summary: 'List tasks, newest first by default',
+    roles: READERS,
+    query: views.taskQuerySchema,
+    answer: views.pageOf(views.taskSummarySchema),
+    handle: async ({ caller, query }, server) =>
+      mapPage(await listTasks(server.services.database, scopeOf(caller), query), (task) =>
+        toSummary(task, caller, server),
+      ),
+  }),
+  route({
+    method: 'GET',
+    path: '/api/v1/tasks/{task}',
+    operationId: 'readTask',
+    summary: 'Read one task',
+    roles: READERS,
+    params,
+    answer: views.taskSummarySchema,
+    handle: async ({ caller, params: { task } }, server) =>
+      toSummary(await openTask(server.services, caller, task), caller, server),
+  }),
+  route({
+    method: 'GET',
+    path: '/api/v1/tasks/{task}/events',
+    operationId: 'listEvents',
+    summary: "List a task's events in order, each with its latest decision",
+    roles: READERS,
+    params,
+    query: views.entryQuerySchema,
+    answer: views.pageOf(views.entrySchema),
+    async handle({ caller, params: { task }, query }, server) {
+      const { items, next } = await listEntries(
+        server.services.database.pool,
+        await readableTask(caller, task, server),
+        query,
+      );
+      const entries = items.map((entry) => entryJson(asSeenBy(caller, entry), query));
+      return new JsonText(`{"items":[${entries.join()}],"next":${JSON.stringify(next)}}`);
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/api/v1/tasks/{task}/events/{id}',
+    operationId: 'readEvent',
+    summary: 'Read one event, with every decision made on it',
+    roles: READERS,
+    params: params.extend({ id: idSchema }),
+    answer: views.entryDetailSchema,
+    async handle({ caller, params: { task, id } }, server) {
+      const { pool } = server.services.database;
+      const key = await readableTask(caller, task, server);
+      const [entry] = await findEntries(pool, key, [id]);
+      if (!entry) throw new HearsayError('unknown_event', 'The task has no such event.');
+      return new JsonText(entryJson(asSeenBy(caller, entry), { decisions: await listDecisions(pool, key, id) }));
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/api/v1/tasks/{task}/plan',
+    operationId: 'readPlan',
+    summary: 'Read the plan as it stands, or as it stood',
+    roles: READERS,
+    params,
+    query: views.planQuerySchema,
+    answer: views.planSchema,
+    handle: async ({ caller, params: { task }, query }, server) =>
+      readPlan(server.services.database.pool, await readableTask(caller, task, server), query.at),
+  }),
+  route({
+    method: 'GET',
+    path: '/api/v1/tasks/{task}/plan-changes',
+    operationId: 'listPlanChanges',
+    summary: 'List plan changes in order, applied or refused, with their diffs and causes',
+    roles: READERS,
+    params,
+    query: views.pageQuerySchema,
+    answer: views.pageOf(views.planChangeSchema),
+    handle: async ({ caller, params: { task }, query }, server) =>
+      listPlanChanges(server.services.database.pool, await readableTask(caller, task, server), query),
+  }),
+];

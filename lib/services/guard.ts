@@ -1,0 +1,21 @@
+import type { Decision } from '../protocol/decision.ts';
+import { parseStoredJson } from '../protocol/json-value.ts';
+import { parseEvent } from '../protocol/parse-event.ts';
+import { findEvents } from '../store/log.ts';
+import { type Caller, checkActor } from './caller.ts';
+import { decide } from './record/decide.ts';
+import { checkRetry } from './record/retry.ts';
+import type { Services } from './services.ts';
+
+/** Decides one event of a guarded task. By the time it returns, the event and the decision are committed. */
+export async function guard(services: Services, caller: Caller, bytes: Buffer): Promise<Decision> {
+  const { event, body } = parseEvent(bytes, 'guarded');
+  checkActor(caller, event);
+  const judgement = await decide(services, { event, body, caller });
+  if (judgement) return judgement.decision;
+
+  const [stored] = await findEvents(services.database.pool, caller.project.id, [event]);
+  if (!stored?.decision) throw new Error("A guarded task's facts name an event that its log lacks.");
+  checkRetry(stored.body, body);
+  return { ...parseStoredJson<Decision>(stored.decision), duplicate: true };
+}

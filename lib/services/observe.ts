@@ -1,0 +1,48 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { HearsayError } from '../protocol/errors.ts';
+import { parseEvent } from '../protocol/parse-event.ts';
+import type { BatchAnswer } from '../protocol/views.ts';
+import { type Caller, checkActor } from './caller.ts';
+import { type Item, observeSlice } from './record/observe-slice.ts';
+import type { Services } from './services.ts';
+
+/** A batch is committed in slices, so that a large one keeps no guard decision waiting for long. */
+const SLICE = { events: 500, bytes: 2 * 1024 * 1024 };
+
+/** `tasks` are those that have any of the batch's events, in order of first mention. */
+export type Observed = BatchAnswer & { tasks: string[] };
+
+/** Stores events of observed tasks. A bad event costs only itself. */
+export async function observe(services: Services, caller: Caller, events: Iterable<Buffer>): Promise<Observed> {
+  const answer: BatchAnswer = { stored: 0, duplicates: 0, errors: [] };
+  const tasks = new Set<string>();
+  let slice: Item[] = [];
+  let [index, bytes] = [0, 0];
+
+  const store = async (): Promise<void> => {
+    for (const { item, result } of await observeSlice(services, caller, slice)) {
+      if (result instanceof HearsayError) answer.errors.push({ index: item.index, ...result.problem });
+      else {
+        answer[result === 'stored' ? 'stored' : 'duplicates']++;
+        tasks.add(item.event.task);
+      }
+    }
+    [slice, bytes] = [[], 0];
+  };
+
+  for (const sent of events) {
+    try {
+      const { event, body } = parseEvent(sent, 'observed');
+      checkActor(caller, event);
+      slice.push({ event, body, index });
+    } catch (error) {
+      if (!(error instanceof HearsayError)) throw error;
+      answer.errors.push({ index, ...error.problem });
+    }
+    bytes += sent.length;
+    if (++index % SLICE.events === 0 || bytes >= SLICE.bytes) await store().then(() => yieldToOthers());
+  }
+  await store();
+  answer.errors.sort((one, other) => one.index - other.index);
+  return { ...answer, tasks: [...tasks] };
+}

@@ -1,0 +1,42 @@
+// Opens a task or a request for a caller to read.
+import { type Decision, passes } from '../protocol/decision.ts';
+import { HearsayError } from '../protocol/errors.ts';
+import type { EventOf } from '../protocol/events.ts';
+import type { StoredEntry } from '../store/queries/entries.ts';
+import { findRequest, type StoredRequest } from '../store/queries/requests.ts';
+import { findTask, type Scope, type StoredTask } from '../store/queries/tasks.ts';
+import { type Caller, checkMember, unknownTask } from './caller.ts';
+import { judgeBacklog } from './record/replay.ts';
+import type { Services } from './services.ts';
+
+export function scopeOf({ project, agent }: Caller): Scope {
+  return { projectId: project.id, agent };
+}
+
+/** Judges the task's backlog first, so that a reader sees what it has just sent. */
+export async function openTask(services: Services, caller: Caller, id: string): Promise<StoredTask> {
+  const projectId = caller.project.id;
+  let found = await findTask(services.database, projectId, id);
+  if (found?.backlog) {
+    await judgeBacklog(services, projectId, id);
+    found = await findTask(services.database, projectId, id);
+  }
+  if (!found) throw unknownTask(id);
+  checkMember(caller, found.members);
+  return found.task;
+}
+
+export async function openRequest(services: Services, caller: Caller, id: string): Promise<StoredRequest> {
+  const request = await findRequest(services.database, caller.project.id, id);
+  if (!request) throw new HearsayError('unknown_request', 'There is no such request.');
+  if (caller.agent !== undefined) await openTask(services, caller, request.task);
+  return request;
+}
+
+/** An agent gets only the envelope of a withheld message: its claim, ask, evidence and meta could carry the text too. */
+export function asSeenBy({ agent }: Caller, entry: StoredEntry): StoredEntry {
+  if (agent === undefined || entry.type !== 'message') return entry;
+  if (entry.decision && passes((JSON.parse(entry.decision) as Decision).verdict)) return entry;
+  const { type, id, task, at, from, to }: EventOf<'message'> = JSON.parse(entry.body);
+  return { ...entry, body: JSON.stringify({ type, id, task, at, from, to, text: '', withheld: true }) };
+}

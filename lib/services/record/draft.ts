@@ -1,0 +1,152 @@
+// Judge, append, derive: the path that every event takes, however it came in.
+import type { RequestFact } from '../../guard/facts.ts';
+import { type Judgement, judge } from '../../guard/judge.ts';
+import { placeOf } from '../../guard/order.ts';
+import { type Fact, type FactKey, factKey, ONLY, State } from '../../guard/state.ts';
+import { type Decision, passes, QUEUE_STATES } from '../../protocol/decision.ts';
+import type { HearsayEvent } from '../../protocol/events.ts';
+import { stringifyJson } from '../../protocol/json-value.ts';
+import { millisecondsOf } from '../../protocol/time.ts';
+import type { LoggedEvent } from '../../store/log.ts';
+import type { TaskRow } from '../../store/tasks.ts';
+import type { TaskWrite } from '../../store/write.ts';
+import type { Caller } from '../caller.ts';
+import type { ProjectSettings } from '../settings.ts';
+import { addToTally } from './tally.ts';
+import type { HeldTask } from './task-cache.ts';
+
+const FACT_OVERHEAD_BYTES = 200;
+const REQUEST_PREFIX = factKey('request', '');
+
+const isQueued = (fact: Fact | undefined): number =>
+  Number(!!fact && QUEUE_STATES.includes((fact as RequestFact).state));
+
+const isAttempt = (fact: Fact): boolean => typeof fact === 'object' && 'attempt' in fact && fact.attempt !== undefined;
+
+/** The next version of one task. Nothing outside it changes until it has been written and `commit` is called. */
+export class TaskDraft {
+  readonly task: TaskRow;
+  /** Facts that the rules asked for and this process does not hold. If there are any, the draft is void. */
+  readonly unread: Set<FactKey> = new Set();
+  readonly faults: unknown[] = [];
+  private readonly changes: Map<FactKey, Fact> = new Map();
+  private readonly rows: Pick<TaskWrite, 'events' | 'laterDecisions' | 'planChanges'> = {
+    events: [],
+    laterDecisions: [],
+    planChanges: [],
+  };
+  private lastPlace: bigint | undefined;
+  private bytes = 0;
+
+  /** `stored` is the row that the write must follow, where it is ahead of what `held` has judged. */
+  constructor(
+    private readonly held: HeldTask,
+    private readonly settings: ProjectSettings,
+    stored: TaskRow = held.task,
+  ) {
+    this.task = { ...stored, version: stored.version + 1, tally: { ...held.task.tally } };
+    this.lastPlace = held.lastPlace;
+  }
+
+  readonly read = (key: FactKey): Fact | undefined => {
+    const fact = this.changes.get(key) ?? this.held.facts.get(key);
+    if (fact === undefined && !this.held.whole && !this.held.facts.has(key)) this.unread.add(key);
+    return fact;
+  };
+
+  /** Adds an event to the log, not yet judged. */
+  append(event: HearsayEvent, body: Buffer, caller: Caller): LoggedEvent {
+    const { task } = this;
+    // Arrival order must survive a clock that steps back, or differs between servers.
+    task.receivedAt = Math.max(task.receivedAt, Date.now());
+    task.events++;
+    const place = placeOf(event, task.mode, task.receivedAt);
+    const logged: LoggedEvent = {
+      event,
+      body,
+      seq: ++task.head,
+      // A review follows all that its reviewer saw, whatever times those events claim.
+      place: event.type === 'review' && this.lastPlace !== undefined && this.lastPlace > place ? this.lastPlace : place,
+      receivedAt: task.receivedAt,
+      settingsVersion: this.settings.version,
+      sentBy: caller.id,
+      viaAgentKey: caller.agent !== undefined,
+      decision: null,
+    };
+    this.rows.events.push(logged);
+    return logged;
+  }
+
+  /** Whether an event can be judged next, or belongs before one that has been judged. */
+  follows({ event, place }: LoggedEvent): boolean {
+    if (event.type === 'task') return this.held.task.events === 0;
+    return this.lastPlace === undefined || place >= this.lastPlace;
+  }
+
+  /** Judges an event and derives from it. `decision` is the decision's JSON, which the caller puts on the record. */
+  derive(logged: LoggedEvent): { judgement: Judgement; decision: string } {
+    const { event, place, seq, settingsVersion, viaAgentKey } = logged;
+    const { mode, tally } = this.task;
+    const time = mode === 'observed' && event.at ? millisecondsOf(event.at) : logged.receivedAt;
+    const judgement = judge(this.read, event, {
+      mode,
+      policy: this.settings.policy(settingsVersion),
+      registrationOf: (agent) => this.settings.registrationOf(agent, settingsVersion),
+      viaAgentKey,
+      time,
+    });
+    if ('fault' in judgement) this.faults.push(judgement.fault);
+    for (const [key, fact] of judgement.changes) {
+      if (key.startsWith(REQUEST_PREFIX)) tally.queued += isQueued(fact) - isQueued(this.read(key));
+      this.changes.set(key, fact);
+    }
+    addToTally(tally, event, judgement.decision);
+    if (judgement.rejudged && passes(judgement.rejudged.verdict)) tally.flagged--;
+    if (event.type !== 'task') this.lastPlace = place;
+    this.bytes += logged.body.length;
+
+    const decision = stringifyJson(judgement.decision);
+    if (event.type === 'plan') {
+      const steps = judgement.decision.applied ? stringifyJson(new State(this.read).get('plan', ONLY)?.steps) : null;
+      this.rows.planChanges.push({ place, seq, at: time, by: event.by, decision, steps });
+    }
+    return { judgement, decision };
+  }
+
+  /** Judges an event that this draft appended, so that it is stored with its decision. */
+  decide(logged: LoggedEvent): Judgement {
+    const { judgement, decision } = this.derive(logged);
+    logged.decision = decision;
+    if (judgement.rejudged) this.appendDecision(judgement.rejudged);
+    return judgement;
+  }
+
+  /** Puts a new decision on an event that is already stored. */
+  appendDecision(decision: Decision): void {
+    this.rows.laterDecisions.push({
+      eventId: decision.id,
+      seq: ++this.task.head,
+      decidedAt: Date.now(),
+      decision: stringifyJson(decision),
+    });
+  }
+
+  toWrite(): TaskWrite {
+    const write: TaskWrite = { task: this.task, ...this.rows, facts: [], requests: [] };
+    for (const [key, fact] of this.changes) {
+      if (key.startsWith(REQUEST_PREFIX)) write.requests.push(fact as RequestFact);
+      // A guarded task's facts are binding. An observed task's follow from its events, so only those that a page shows are kept.
+      if (this.task.mode === 'guarded' || isAttempt(fact)) write.facts.push({ key, value: JSON.stringify(fact) });
+    }
+    return write;
+  }
+
+  /** The task to hold from now on. It takes over the facts of the one that the draft began from. */
+  commit(): HeldTask {
+    const { facts, whole, bytes } = this.held;
+    const before = facts.size;
+    for (const [key, fact] of this.changes) facts.set(key, fact);
+    const grown = this.bytes + FACT_OVERHEAD_BYTES * (facts.size - before);
+    return { task: this.task, facts, whole, lastPlace: this.lastPlace, bytes: bytes + grown };
+  }
+}

@@ -1,0 +1,125 @@
+// Stores a slice of a batch in one statement. Events that come in order are judged on the way in; the rest go to the backlog.
+import { inJudgingOrder } from '../../guard/order.ts';
+import { HearsayError } from '../../protocol/errors.ts';
+import type { ParsedEvent } from '../../protocol/parse-event.ts';
+import { findEvents, type LoggedEvent } from '../../store/log.ts';
+import { inTransaction, type Sql } from '../../store/sql.ts';
+import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
+import { writeTasks } from '../../store/write.ts';
+import { type Caller, checkMember, unknownTask } from '../caller.ts';
+import type { Services } from '../services.ts';
+import { TaskDraft } from './draft.ts';
+import { checkRetry, wrongMode } from './retry.ts';
+import { holdTask } from './task-cache.ts';
+
+export type Item = ParsedEvent & { index: number };
+export type Outcome = { item: Item; result: 'stored' | 'duplicate' | HearsayError };
+
+type Drafted = { task: string; outcomes: Outcome[]; draft?: TaskDraft };
+
+const TRIES = 5;
+const DEADLOCK = '40P01';
+
+function draftTask(
+  services: Services,
+  caller: Caller,
+  task: string,
+  items: Item[],
+  stored: TaskRow | undefined,
+  earlier: Map<Item, Buffer | undefined>,
+): Drafted {
+  const held = stored ? services.tasks.get(caller.project.id, task) : holdTask(newTaskRow(task, 'observed'), true);
+  const current = held && held.task.version === (stored?.version ?? 0) ? held : undefined;
+  const draft = new TaskDraft(current ?? holdTask(stored as TaskRow, true), services.settings.of(caller.project.id));
+  const appended = new Map<string, LoggedEvent>();
+
+  const admit = (item: Item): Outcome['result'] => {
+    if (stored?.mode === 'guarded') throw wrongMode(stored.mode);
+    if (!stored && caller.agent !== undefined) throw unknownTask(task);
+    checkMember(caller, draft.task.tally.members);
+    const first = earlier.get(item) ?? appended.get(item.event.id)?.body;
+    if (first) checkRetry(first, item.body);
+    else appended.set(item.event.id, draft.append(item.event, item.body, caller));
+    return first ? 'duplicate' : 'stored';
+  };
+  const outcomes = items.map((item): Outcome => {
+    try {
+      return { item, result: admit(item) };
+    } catch (error) {
+      if (error instanceof HearsayError) return { item, result: error };
+      throw error;
+    }
+  });
+  if (appended.size === 0) return { task, outcomes };
+
+  const events = inJudgingOrder([...appended.values()]);
+  if (current && events.every((logged) => draft.follows(logged))) for (const logged of events) draft.decide(logged);
+  else draft.task.backlog += events.length;
+  return { task, outcomes, draft };
+}
+
+/** Returns the tasks that are done with. The others had moved on, and are to be tried again. */
+async function attempt(
+  services: Services,
+  sql: Sql,
+  caller: Caller,
+  byTask: Map<string, Item[]>,
+  lock: boolean,
+): Promise<Drafted[]> {
+  const projectId = caller.project.id;
+  const settings = services.settings.of(projectId);
+  const stored = await readTasks(sql, projectId, [...byTask.keys()], { lock });
+  if (lock || settings.version === 0) await settings.refresh(sql);
+  const mayRepeat = [...stored.keys()].flatMap((task) => byTask.get(task) ?? []);
+  const found = await findEvents(
+    sql,
+    projectId,
+    mayRepeat.map(({ event }) => event),
+  );
+  const earlier = new Map(mayRepeat.map((item, index) => [item, found[index]?.body]));
+
+  const drafted = Array.from(byTask, ([task, items]) =>
+    draftTask(services, caller, task, items, stored.get(task), earlier),
+  );
+  const written = await writeTasks(
+    sql,
+    projectId,
+    lock ? null : settings.version,
+    drafted.flatMap(({ draft }) => draft?.toWrite() ?? []),
+  );
+  return drafted.filter(({ task, draft }) => !draft || written.has(task));
+}
+
+/** Two processes can take the same tasks in different orders. Postgres then undoes one of them whole. */
+function nothingIfDeadlocked(error: { code?: string }): Drafted[] {
+  if (error.code === DEADLOCK) return [];
+  throw error;
+}
+
+export function observeSlice(services: Services, caller: Caller, items: Item[]): Promise<Outcome[]> {
+  const { pool } = services.database;
+  const byTask = new Map<string, Item[]>();
+  for (const item of items) {
+    if (!byTask.get(item.event.task)?.push(item)) byTask.set(item.event.task, [item]);
+  }
+
+  return services.queue.run(caller.project.id, [...byTask.keys()], async () => {
+    const outcomes: Outcome[] = [];
+    for (let tries = 0; byTask.size > 0; tries++) {
+      if (tries === TRIES)
+        throw new HearsayError('unavailable', 'The tasks are busy. Send the batch again; nothing is stored twice.');
+      const attempted =
+        tries === 0
+          ? attempt(services, pool, caller, byTask, false)
+          : inTransaction(pool, (sql) => attempt(services, sql, caller, byTask, true));
+      for (const { task, draft, outcomes: done } of await attempted.catch(nothingIfDeadlocked)) {
+        byTask.delete(task);
+        outcomes.push(...done);
+        if (draft?.task.backlog) services.backlog.wake();
+        else if (draft) services.tasks.set(caller.project.id, draft.commit());
+        for (const fault of draft?.faults ?? []) services.report('A rule failed', fault);
+      }
+    }
+    return outcomes;
+  });
+}

@@ -1,0 +1,101 @@
+// Derives a task from its log: after a late event, or when this process does not hold the task.
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { inJudgingOrder } from '../../guard/order.ts';
+import type { Decision } from '../../protocol/decision.ts';
+import { stringifyJson } from '../../protocol/json-value.ts';
+import { type LoggedEvent, readLog } from '../../store/log.ts';
+import { inTransaction, type Sql } from '../../store/sql.ts';
+import { clearDerived, newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
+import { writeTasks } from '../../store/write.ts';
+import type { Services } from '../services.ts';
+import { TaskDraft } from './draft.ts';
+import { type HeldTask, holdTask } from './task-cache.ts';
+
+const EVENTS_A_TURN = 200;
+
+type Replay = { draft: TaskDraft; events: LoggedEvent[] };
+
+/** Goes on from `held` if all that has arrived since comes after it, and otherwise from the start. */
+async function planReplay(
+  services: Services,
+  sql: Sql,
+  projectId: number,
+  stored: TaskRow,
+  held: HeldTask | undefined,
+): Promise<Replay> {
+  const settings = await services.settings.of(projectId).refresh(sql);
+  const replayFrom = async (start: HeldTask): Promise<Replay> => ({
+    draft: new TaskDraft(start, settings, stored),
+    events: await readLog(sql, projectId, stored.id, { after: start.task.head, head: stored.head }),
+  });
+  const rest = held && (await replayFrom(held));
+  if (rest?.events.every((logged) => rest.draft.follows(logged))) return rest;
+  await clearDerived(sql, projectId, stored.id);
+  return replayFrom(holdTask(newTaskRow(stored.id, stored.mode), true));
+}
+
+/** Needs the task's lock. The caller commits the draft once its transaction has. */
+async function replay(
+  services: Services,
+  sql: Sql,
+  projectId: number,
+  stored: TaskRow,
+  held?: HeldTask,
+): Promise<TaskDraft> {
+  const { draft, events } = await planReplay(services, sql, projectId, stored, held);
+  const latest = new Map<string, Decision>();
+  for (const [index, logged] of (stored.mode === 'observed' ? inJudgingOrder(events) : events).entries()) {
+    const { decision, rejudged } = draft.derive(logged).judgement;
+    for (const made of rejudged ? [decision, rejudged] : [decision]) latest.set(made.id, made);
+    if (index % EVENTS_A_TURN === EVENTS_A_TURN - 1) await yieldToOthers();
+  }
+  for (const { event, decision: recorded } of events) {
+    const decision = latest.get(event.id) as Decision;
+    if (stringifyJson(decision) === recorded) continue;
+    if (stored.mode === 'guarded')
+      throw new Error(`Rebuilding would change the binding decision on ${JSON.stringify(event.id)}.`);
+    draft.appendDecision(decision);
+  }
+  draft.task.backlog = 0;
+  await writeTasks(sql, projectId, null, [draft.toWrite()]);
+  return draft;
+}
+
+async function replayLocked(
+  services: Services,
+  projectId: number,
+  id: string,
+  fromStart: boolean,
+  isDone: (stored: TaskRow) => boolean,
+): Promise<void> {
+  const draft = await inTransaction(services.database.pool, async (sql) => {
+    const stored = (await readTasks(sql, projectId, [id], { lock: true })).get(id);
+    if (!stored || isDone(stored)) return undefined;
+    return replay(services, sql, projectId, stored, fromStart ? undefined : services.tasks.get(projectId, id));
+  });
+  if (draft) services.tasks.set(projectId, draft.commit());
+  for (const fault of draft?.faults ?? []) services.report('A rule failed', fault);
+}
+
+/** Judges what an observed task has in the backlog. */
+export function judgeBacklog(services: Services, projectId: number, id: string): Promise<void> {
+  return services.queue.run(projectId, [id], () =>
+    replayLocked(services, projectId, id, false, ({ backlog }) => backlog === 0),
+  );
+}
+
+/** Derives all of a task's tables again from its log. */
+export function rebuildTask(services: Services, projectId: number, id: string): Promise<void> {
+  return services.queue.run(projectId, [id], () => replayLocked(services, projectId, id, true, () => false));
+}
+
+/** An observed task with every event judged, for a transaction that holds its lock and is about to add to it. */
+export async function replayForWriting(
+  services: Services,
+  sql: Sql,
+  projectId: number,
+  stored: TaskRow,
+): Promise<HeldTask> {
+  // From the start, so that the cached task is untouched if the transaction fails.
+  return (await replay(services, sql, projectId, stored)).commit();
+}

@@ -1,0 +1,37 @@
+import { LRUCache } from 'lru-cache';
+import type { Fact, FactKey } from '../../guard/state.ts';
+import type { TaskRow } from '../../store/tasks.ts';
+
+/** A task as this process last saw it. It may be out of date: then its next write is refused, and it is read again. */
+export type HeldTask = {
+  task: TaskRow;
+  /** An undefined value is a fact known not to exist. */
+  facts: Map<FactKey, Fact | undefined>;
+  /** Whether `facts` is all there is. An observed task's always is; a guarded task's may be read as needed. */
+  whole: boolean;
+  /** The latest place that has been judged, `task` events aside. */
+  lastPlace?: bigint;
+  /** Roughly, the memory that it takes. */
+  bytes: number;
+};
+
+const CAPACITY_BYTES = 96 * 1024 * 1024;
+
+export function holdTask(task: TaskRow, whole: boolean): HeldTask {
+  return { task, facts: new Map(), whole, bytes: 1000 };
+}
+
+export class TaskCache {
+  private readonly held: LRUCache<string, HeldTask> = new LRUCache({
+    maxSize: CAPACITY_BYTES,
+    sizeCalculation: ({ bytes }) => bytes,
+  });
+
+  get(projectId: number, task: string): HeldTask | undefined {
+    return this.held.get(`${projectId}:${task}`);
+  }
+
+  set(projectId: number, held: HeldTask): void {
+    this.held.set(`${projectId}:${held.task.id}`, held);
+  }
+}

@@ -1,0 +1,21 @@
+import type { Database } from '../store/database/open.ts';
+import { Backlog } from './record/backlog.ts';
+import { TaskCache } from './record/task-cache.ts';
+import { TaskQueue } from './record/task-queue.ts';
+import { SettingsCache } from './settings.ts';
+
+/** What one server process keeps. All of it but the database can be lost at any moment. */
+export class Services {
+  readonly settings: SettingsCache = new SettingsCache();
+  readonly tasks: TaskCache = new TaskCache();
+  readonly queue: TaskQueue = new TaskQueue();
+  readonly backlog: Backlog;
+
+  constructor(
+    readonly database: Database,
+    /** Told of each failure that no caller's error explains. */
+    readonly report: (what: string, error: unknown) => void,
+  ) {
+    this.backlog = new Backlog(this);
+  }
+}

@@ -1,0 +1,32 @@
+import { hash } from 'node:crypto';
+import type { Fact, FactKey } from '../guard/state.ts';
+import { escapeId, type Sql } from './sql.ts';
+
+const LONGEST_KEY = 250;
+
+/** A key can hold a peer's subject, which may be longer than an index allows. */
+export function storedKey(key: FactKey): string {
+  const escaped = escapeId(key);
+  return escaped.length <= LONGEST_KEY ? escaped : `#${hash('sha256', escaped)}`;
+}
+
+/** Has an entry for every key: undefined where the task has no such fact. */
+export async function readFacts(
+  sql: Sql,
+  projectId: number,
+  task: string,
+  keys: FactKey[],
+): Promise<{ facts: Map<FactKey, Fact | undefined>; bytes: number }> {
+  const { rows } = await sql.query<{ value: string | null }>({
+    name: 'read-facts',
+    text: `SELECT (SELECT value FROM facts WHERE project_id = $1 AND task = $2 AND key = wanted.key) AS value
+           FROM unnest($3::text[]) WITH ORDINALITY AS wanted (key, position) ORDER BY position`,
+    values: [projectId, task, keys.map(storedKey)],
+  });
+  return {
+    facts: new Map(
+      rows.map(({ value }, index) => [keys[index] as FactKey, value === null ? undefined : JSON.parse(value)]),
+    ),
+    bytes: rows.reduce((total, { value }, index) => total + (value?.length ?? 0) + (keys[index]?.length ?? 0), 0),
+  };
+}

@@ -1,0 +1,40 @@
+import type { Page, PageQuery } from '../../protocol/views.ts';
+import { LATEST_DECISION } from '../log.ts';
+import { escapeId, type Sql } from '../sql.ts';
+import { pageInTaskOrder, type TaskKey } from './task-order.ts';
+
+/** An event and its latest decision, both as the JSON text that was stored. */
+export type StoredEntry = { type: string; body: string; decision: string | null; receivedAt: Date };
+
+const COLUMNS = `type, convert_from(body, 'UTF8') AS body, ${LATEST_DECISION} AS decision, received_at AS "receivedAt"`;
+
+export function listEntries(sql: Sql, key: TaskKey, query: PageQuery): Promise<Page<StoredEntry>> {
+  return pageInTaskOrder(
+    sql,
+    { table: 'events', columns: COLUMNS, bytes: 'octet_length(body) + coalesce(octet_length(decision), 0)' },
+    key,
+    query,
+  );
+}
+
+/** In the task's order. */
+export async function findEntries(sql: Sql, { projectId, task }: TaskKey, ids: string[]): Promise<StoredEntry[]> {
+  const { rows } = await sql.query<StoredEntry>(
+    `SELECT ${COLUMNS} FROM unnest($3::text[]) AS wanted (wanted_id), LATERAL (
+       SELECT * FROM events WHERE project_id = $1 AND task = $2 AND id = wanted_id LIMIT 1
+     ) AS events ORDER BY place, seq`,
+    [projectId, task, [...new Set(ids)].map(escapeId)],
+  );
+  return rows;
+}
+
+/** Every decision made on an event, oldest first. */
+export async function listDecisions(sql: Sql, { projectId, task }: TaskKey, id: string): Promise<string[]> {
+  const { rows } = await sql.query<{ decision: string }>(
+    `SELECT decision, seq FROM events WHERE project_id = $1 AND task = $2 AND id = $3 AND decision IS NOT NULL
+     UNION ALL SELECT decision, seq FROM later_decisions WHERE project_id = $1 AND task = $2 AND event_id = $3
+     ORDER BY seq`,
+    [projectId, task, escapeId(id)],
+  );
+  return rows.map(({ decision }) => decision);
+}

@@ -1,0 +1,41 @@
+import type { Decision } from '../../protocol/decision.ts';
+import { HearsayError } from '../../protocol/errors.ts';
+import { parseStoredJson } from '../../protocol/json-value.ts';
+import type { Page, PageQuery, Plan, PlanChange } from '../../protocol/views.ts';
+import { escapeId, type Sql } from '../sql.ts';
+import { mapPage } from './cursor.ts';
+import { pageInTaskOrder, type TaskKey } from './task-order.ts';
+
+export async function listPlanChanges(sql: Sql, key: TaskKey, query: PageQuery): Promise<Page<PlanChange>> {
+  const source = { table: 'plan_changes', columns: 'by, at, decision', bytes: 'octet_length(decision)' } as const;
+  const page = await pageInTaskOrder<{ by: string; at: Date; decision: string }>(sql, source, key, query);
+  return mapPage(page, ({ by, at, decision }) => {
+    const { id, verdict, reason, applied = false, diff = [], causes = [] } = parseStoredJson<Decision>(decision);
+    return { id, by, at: at.toISOString(), applied, verdict, reason, diff, causes };
+  });
+}
+
+async function positionOf(sql: Sql, { projectId, task }: TaskKey, id: string): Promise<[string, number]> {
+  const { rows } = await sql.query('SELECT place, seq FROM events WHERE project_id = $1 AND task = $2 AND id = $3', [
+    projectId,
+    task,
+    escapeId(id),
+  ]);
+  if (!rows[0]) throw new HearsayError('unknown_event', 'The task has no such event.', 'at');
+  return [rows[0].place, rows[0].seq];
+}
+
+/** The plan as it stands, or as it stood just after the event `at`. */
+export async function readPlan(sql: Sql, key: TaskKey, at?: string): Promise<Plan> {
+  const position = at === undefined ? [] : await positionOf(sql, key, at);
+  const { rows } = await sql.query<{ steps: string; decision: string }>(
+    `SELECT steps, decision FROM plan_changes
+     WHERE project_id = $1 AND task = $2 AND steps IS NOT NULL ${at === undefined ? '' : 'AND (place, seq) <= ($3, $4)'}
+     ORDER BY place DESC, seq DESC LIMIT 1`,
+    [key.projectId, key.task, ...position],
+  );
+  const [row] = rows;
+  return row
+    ? { steps: parseStoredJson(row.steps), change: parseStoredJson<Decision>(row.decision).id }
+    : { steps: [], change: null };
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import type { RequestFact } from '../../guard/facts.ts';
+import { REQUEST_STATES } from '../../protocol/decision.ts';
+import type { Mode } from '../../protocol/events.ts';
+import type { Page, RequestQuery } from '../../protocol/views.ts';
+import type { Database } from '../database/open.ts';
+import { decodeCursor, toPage } from './cursor.ts';
+import type { Scope } from './tasks.ts';
+
+export type StoredRequest = RequestFact & { task: string; mode: Mode };
+
+type Row = { task: string; mode: string; fact: string };
+
+const cursorSchema = z.tuple([z.int().min(-8e13).max(8e15), z.hex()]);
+
+function toStoredRequest({ task, mode, fact }: Row): StoredRequest {
+  return { ...JSON.parse(fact), task, mode };
+}
+
+export async function listRequests(
+  { pool }: Database,
+  { projectId, agent }: Scope,
+  query: RequestQuery,
+): Promise<Page<StoredRequest>> {
+  const { task, state = REQUEST_STATES, order, limit } = query;
+  const cursor = decodeCursor(cursorSchema, query.cursor);
+  const values: unknown[] = [projectId, [...new Set(state)], limit + 1];
+  const parameter = (value: unknown): string => `$${values.push(value)}`;
+  const conditions = [
+    'project_id = $1 AND state = wanted',
+    task !== undefined && `task = ${parameter(task)}`,
+    cursor && `(since, id) ${order === 'asc' ? '>' : '<'} (${parameter(new Date(cursor[0]))}, ${parameter(cursor[1])})`,
+    agent !== undefined &&
+      `(SELECT members ? ${parameter(agent)} FROM tasks WHERE project_id = $1 AND tasks.id = task)`,
+  ];
+  // One short index scan a state, merged, reads no more however long the queue is.
+  const firstRows = `ORDER BY since ${order}, id ${order} LIMIT $3`;
+  const { rows } = await pool.query<Row>(
+    `SELECT task, mode, fact FROM unnest($2::text[]) AS wanted, LATERAL (
+       SELECT * FROM requests WHERE ${conditions.filter(Boolean).join(' AND ')} ${firstRows}
+     ) AS found ${firstRows}`,
+    values,
+  );
+  return toPage(rows.map(toStoredRequest), limit, ({ since, id }) => [since, id]);
+}
+
+export async function findRequest(
+  { prisma }: Database,
+  projectId: number,
+  id: string,
+): Promise<StoredRequest | undefined> {
+  const row = await prisma.request.findFirst({ where: { projectId, id } });
+  return row ? toStoredRequest(row) : undefined;
+}

@@ -1,0 +1,83 @@
+import type { Mode } from '../protocol/events.ts';
+import type { Sql } from './sql.ts';
+
+/** What judging a task's events adds up to. */
+export type Tally = {
+  goal: string | null;
+  planner: string | null;
+  members: string[];
+  agents: string[];
+  messages: number;
+  planChanges: number;
+  flagged: number;
+  queued: number;
+};
+
+/** Where a task's log stands. Version 0 is a task that is not stored yet. Times are in milliseconds. */
+export type TaskRow = {
+  id: string;
+  mode: Mode;
+  version: number;
+  head: number;
+  backlog: number;
+  events: number;
+  receivedAt: number;
+  tally: Tally;
+};
+
+export const EMPTY_TALLY: Tally = {
+  goal: null,
+  planner: null,
+  members: [],
+  agents: [],
+  messages: 0,
+  planChanges: 0,
+  flagged: 0,
+  queued: 0,
+};
+
+export function newTaskRow(id: string, mode: Mode): TaskRow {
+  return { id, mode, version: 0, head: 0, backlog: 0, events: 0, receivedAt: 0, tally: EMPTY_TALLY };
+}
+
+type Stored = Omit<TaskRow, 'tally' | 'receivedAt'> & Tally & { receivedAt: Date };
+
+/** With `lock`, no other transaction can write these tasks until this one ends. The order keeps lockers from deadlocking. */
+export async function readTasks(
+  sql: Sql,
+  projectId: number,
+  ids: string[],
+  { lock = false } = {},
+): Promise<Map<string, TaskRow>> {
+  const { rows } = await sql.query<Stored>(
+    `SELECT task.* FROM unnest($2::text[]) AS wanted (id), LATERAL (
+       SELECT id, mode, version, head, backlog, events, received_at AS "receivedAt",
+              goal, planner, members, agents, messages, plan_changes AS "planChanges", flagged, queued
+       FROM tasks WHERE project_id = $1 AND id = wanted.id LIMIT 1 ${lock ? 'FOR UPDATE' : ''}
+     ) AS task`,
+    [projectId, ids.toSorted()],
+  );
+  return new Map(
+    rows.map(({ id, mode, version, head, backlog, events, receivedAt, ...tally }) => [
+      id,
+      { id, mode, version, head, backlog, events, receivedAt: receivedAt.getTime(), tally },
+    ]),
+  );
+}
+
+export async function tasksWithBacklog(sql: Sql, limit: number): Promise<{ projectId: number; id: string }[]> {
+  const { rows } = await sql.query('SELECT project_id AS "projectId", id FROM tasks WHERE backlog > 0 LIMIT $1', [
+    limit,
+  ]);
+  return rows;
+}
+
+/** Empties a task's derived tables, for a transaction that is about to write them anew. */
+export async function clearDerived(sql: Sql, projectId: number, task: string): Promise<void> {
+  await sql.query(
+    `WITH facts AS (DELETE FROM facts WHERE project_id = $1 AND task = $2),
+          requests AS (DELETE FROM requests WHERE project_id = $1 AND task = $2)
+     DELETE FROM plan_changes WHERE project_id = $1 AND task = $2`,
+    [projectId, task],
+  );
+}

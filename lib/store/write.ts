@@ -1,0 +1,213 @@
+// The one way into the log and its derived tables: a single statement, for one event or a thousand tasks.
+import { hash, randomFillSync } from 'node:crypto';
+import type { RequestFact } from '../guard/facts.ts';
+import type { FactKey } from '../guard/state.ts';
+import { binaryArray, type ColumnType, type ColumnValues } from './binary-array.ts';
+import { storedKey } from './facts.ts';
+import type { LoggedEvent } from './log.ts';
+import { escapeId, type Sql } from './sql.ts';
+import type { TaskRow } from './tasks.ts';
+
+export type LaterDecisionRow = { eventId: string; seq: number; decidedAt: number; decision: string };
+export type PlanChangeRow = {
+  place: bigint;
+  seq: number;
+  at: number;
+  by: string;
+  decision: string;
+  steps: string | null;
+};
+
+/** All that one write does to one task. It happens whole, and only if `task.version` follows the stored version. */
+export type TaskWrite = {
+  task: TaskRow;
+  events: LoggedEvent[];
+  laterDecisions: LaterDecisionRow[];
+  facts: { key: FactKey; value: string }[];
+  requests: RequestFact[];
+  planChanges: PlanChangeRow[];
+};
+
+type Column<Row> = { [Type in ColumnType]: [Type, (row: Row, task: TaskRow) => ColumnValues[Type] | null] }[ColumnType];
+
+type Table = {
+  name: string;
+  types: Record<string, ColumnType>;
+  onConflict: string;
+  /** One array parameter a column, or none if there are no rows. */
+  encode: (writes: TaskWrite[]) => Buffer[];
+};
+
+function table<Row>(
+  name: string,
+  rowsOf: (write: TaskWrite) => Row[],
+  columns: Record<string, Column<Row>>,
+  upsert?: { key: string[]; keep?: string[]; when?: string },
+): Table {
+  const updated = Object.keys(columns).filter(
+    (column) => !upsert?.key.includes(column) && !upsert?.keep?.includes(column),
+  );
+  const assignments = updated.map((column) => `${column} = excluded.${column}`).join(', ');
+  return {
+    name,
+    types: Object.fromEntries(Object.entries(columns).map(([column, [type]]) => [column, type])),
+    onConflict: upsert
+      ? `ON CONFLICT (project_id, ${upsert.key.join(', ')}) DO UPDATE SET ${assignments} WHERE ${upsert.when ?? 'true'}`
+      : '',
+    encode(writes) {
+      const rows: Row[] = [];
+      const tasks: TaskRow[] = [];
+      for (const write of writes) {
+        for (const row of rowsOf(write)) {
+          rows.push(row);
+          tasks.push(write.task);
+        }
+      }
+      if (rows.length === 0) return [];
+      return Object.values(columns).map(([type, value]) =>
+        binaryArray(
+          type,
+          rows.map((row, index) => value(row, tasks[index] as TaskRow)),
+        ),
+      );
+    },
+  };
+}
+
+const SALT_BYTES = 16;
+
+function withSaltedHashes({ events }: TaskWrite): { logged: LoggedEvent; salt: Buffer; hash: Buffer }[] {
+  if (events.length === 0) return [];
+  const salts = randomFillSync(Buffer.allocUnsafe(SALT_BYTES * events.length));
+  return events.map((logged, index) => {
+    const salt = salts.subarray(index * SALT_BYTES, (index + 1) * SALT_BYTES);
+    return { logged, salt, hash: Buffer.from(hash('sha256', Buffer.concat([salt, logged.body]), 'base64'), 'base64') };
+  });
+}
+
+const task: Column<unknown> = ['text', (_, { id }) => id];
+
+const TASKS = table(
+  'tasks',
+  (write) => [write.task],
+  {
+    id: task,
+    mode: ['text', (row) => row.mode],
+    version: ['int4', (row) => row.version],
+    head: ['int4', (row) => row.head],
+    backlog: ['int4', (row) => row.backlog],
+    events: ['int4', (row) => row.events],
+    created_at: ['timestamptz', (row) => row.receivedAt],
+    received_at: ['timestamptz', (row) => row.receivedAt],
+    active_at: ['timestamptz', (row) => row.receivedAt - (row.receivedAt % 1000)],
+    goal: ['text', ({ tally }) => tally.goal],
+    planner: ['text', ({ tally }) => tally.planner],
+    members: ['jsonb', ({ tally }) => JSON.stringify(tally.members)],
+    agents: ['jsonb', ({ tally }) => JSON.stringify(tally.agents)],
+    messages: ['int4', ({ tally }) => tally.messages],
+    plan_changes: ['int4', ({ tally }) => tally.planChanges],
+    flagged: ['int4', ({ tally }) => tally.flagged],
+    queued: ['int4', ({ tally }) => tally.queued],
+  },
+  { key: ['id'], keep: ['mode', 'created_at'], when: 'tasks.version + 1 = excluded.version' },
+);
+
+const TASK_SCOPED: Table[] = [
+  table('events', withSaltedHashes, {
+    task,
+    seq: ['int4', ({ logged }) => logged.seq],
+    id: ['text', ({ logged }) => escapeId(logged.event.id)],
+    type: ['text', ({ logged }) => logged.event.type],
+    place: ['int8', ({ logged }) => logged.place],
+    received_at: ['timestamptz', ({ logged }) => logged.receivedAt],
+    settings_version: ['int4', ({ logged }) => logged.settingsVersion],
+    sent_by: ['text', ({ logged }) => logged.sentBy],
+    via_agent_key: ['bool', ({ logged }) => logged.viaAgentKey],
+    hash: ['bytea', (row) => row.hash],
+    salt: ['bytea', (row) => row.salt],
+    body: ['bytea', ({ logged }) => logged.body],
+    decision: ['text', ({ logged }) => logged.decision],
+  }),
+  table('later_decisions', (write) => write.laterDecisions, {
+    task,
+    event_id: ['text', (row) => escapeId(row.eventId)],
+    seq: ['int4', (row) => row.seq],
+    decided_at: ['timestamptz', (row) => row.decidedAt],
+    decision: ['text', (row) => row.decision],
+  }),
+  table(
+    'facts',
+    (write) => write.facts,
+    { task, key: ['text', (row) => storedKey(row.key)], value: ['text', (row) => row.value] },
+    { key: ['task', 'key'] },
+  ),
+  table(
+    'requests',
+    (write) => write.requests,
+    {
+      task,
+      id: ['text', (row) => row.id],
+      mode: ['text', (_, { mode }) => mode],
+      state: ['text', (row) => row.state],
+      since: ['timestamptz', (row) => row.since],
+      fact: ['text', (row) => JSON.stringify(row)],
+    },
+    { key: ['task', 'id'] },
+  ),
+  table(
+    'plan_changes',
+    (write) => write.planChanges,
+    {
+      task,
+      place: ['int8', (row) => row.place],
+      seq: ['int4', (row) => row.seq],
+      at: ['timestamptz', (row) => row.at],
+      by: ['text', (row) => row.by],
+      decision: ['text', (row) => row.decision],
+      steps: ['text', (row) => row.steps],
+    },
+    { key: ['task', 'place', 'seq'] },
+  ),
+];
+
+function composeStatement(tables: Table[]): string {
+  let parameter = 2;
+  const insert = ({ name, types, onConflict }: Table, condition: string): string => {
+    const columns = Object.keys(types).join(', ');
+    const arrays = Object.values(types).map((type) => `unnest($${++parameter}::${type}[])`);
+    const named = Object.keys(types).map((column, index) => `${arrays[index]} AS ${column}`);
+    return `INSERT INTO ${name} (project_id, ${columns}) SELECT $1, * FROM (SELECT ${named.join(', ')}) AS new WHERE ${condition} ${onConflict}`;
+  };
+  const won = insert(TASKS, '$2::int4 IS NULL OR $2 = (SELECT settings_version FROM projects WHERE id = $1)');
+  // `IS TRUE` keeps the test a hashed look-up, where the planner would guess at a join.
+  const rest = tables.map(
+    (scoped) => `, write_${scoped.name} AS (${insert(scoped, '(new.task IN (SELECT id FROM won)) IS TRUE')})`,
+  );
+  return `WITH won AS (${won} RETURNING id)${rest.join('')} SELECT id FROM won`;
+}
+
+/** By the tables that they write: a statement leaves out those with no rows, since each costs time to set up. */
+const statements = new Map<string, string>();
+
+/**
+ * Returns the ids of the tasks that were written. The others had moved on, or were judged under settings that are no
+ * longer those at `settingsVersion` (null: do not check), and nothing of theirs was written.
+ */
+export async function writeTasks(
+  sql: Sql,
+  projectId: number,
+  settingsVersion: number | null,
+  writes: TaskWrite[],
+): Promise<Set<string>> {
+  if (writes.length === 0) return new Set();
+  const columns = TASK_SCOPED.map((scoped) => scoped.encode(writes));
+  const name = `write-${columns.map((some) => Math.sign(some.length)).join('')}`;
+  const text = statements.get(name) ?? composeStatement(TASK_SCOPED.filter((_, index) => columns[index]?.length));
+  statements.set(name, text);
+  const { rows } = await sql.query<{ id: string }>({
+    name,
+    text,
+    values: [projectId, settingsVersion, ...TASKS.encode(writes), ...columns.flat()],
+  });
+  return new Set(rows.map(({ id }) => id));
+}

@@ -40,7 +40,8 @@ type CauseSources = { declared: string[] | undefined; grounds: string[]; suspect
 /** The record of why. What is declared adds to it, and can hide neither grounds nor suspects. */
 export function recordCauses({ state }: Context, { declared = [], grounds, suspects }: CauseSources): Cause[] {
   const scores = new Map<string, number>();
-  for (const { message, score } of suspects) if (!scores.has(message.id)) scores.set(message.id, Math.round(score * 100) / 100);
+  for (const { message, score } of suspects)
+    if (!scores.has(message.id)) scores.set(message.id, Math.round(score * 100) / 100);
 
   return Array.from(new Set([...declared, ...scores.keys(), ...grounds]), (id): Cause => {
     const fact = state.get('event', id);

@@ -26,7 +26,8 @@ export function deliver(context: Context, message: MessageFact): void {
   const { id, to, trust, sender } = message;
   const receiver = agentOf(context, to);
   if (trust === 'principal') {
-    if (!message.claim && !message.ask && sender.peer !== to) state.set('agent', to, { ...receiver, principalWord: id });
+    if (!message.claim && !message.ask && sender.peer !== to)
+      state.set('agent', to, { ...receiver, principalWord: id });
     return;
   }
   if (isFromPlanner(context, message) && !isExposed(context, sender.peer)) return;
@@ -52,7 +53,9 @@ export function suspectsOf(context: Context, agent: string): MessageFact[] {
   const { received, receivedBeforeRevision } = agentOf(context, agent);
   const first = Math.max(0, received - MOST_SUSPECTS, Math.min(receivedBeforeRevision, received - 1));
   const positions = Array.from({ length: received - first }, (_, offset) => first + offset);
-  return context.state.messages(positions.flatMap((position) => context.state.get('inbox', `${position}:${agent}`) ?? []));
+  return context.state.messages(
+    positions.flatMap((position) => context.state.get('inbox', `${position}:${agent}`) ?? []),
+  );
 }
 
 /** `substantial` is a revision with more than `start` in it, which uses up the words that hold for one revision. */

@@ -48,7 +48,11 @@ export type CallFact = Effect & {
   step?: { id: string; epoch: number };
 };
 
-export type OtherEventFact = { type: Exclude<EventType, 'message' | 'plan' | 'tool_call'> | 'unjudged'; id: string; by?: string };
+export type OtherEventFact = {
+  type: Exclude<EventType, 'message' | 'plan' | 'tool_call'> | 'unjudged';
+  id: string;
+  by?: string;
+};
 export type EventFact = MessageFact | PlanEventFact | CallFact | OtherEventFact;
 
 export type AgentFact = {

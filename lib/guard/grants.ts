@@ -39,7 +39,9 @@ export function stillStands({ state }: Context, message: string): boolean {
 
 export function spendGrant(context: Context, name: string): Grant | undefined {
   const grants = context.state.get('grants', name) ?? [];
-  const grant = grants.find(({ grounds, causes }) => grounds === 'approval' || causes.every((id) => stillStands(context, id)));
+  const grant = grants.find(
+    ({ grounds, causes }) => grounds === 'approval' || causes.every((id) => stillStands(context, id)),
+  );
   if (grant) context.state.set('grants', name, grants.slice(grants.indexOf(grant) + 1));
   return grant;
 }

@@ -60,9 +60,14 @@ export function judge(read: FactReader, event: HearsayEvent, circumstances: Circ
   const state = new State(read);
   try {
     const task = state.get('task', ONLY);
-    if (!task && circumstances.mode === 'guarded' && type !== 'task') throw new Error('The guarded task has no task event.');
-    if (type !== 'message' && type !== 'plan' && type !== 'tool_call') state.set('event', id, { type, id, by: actorOf(event) });
-    const { rejudged, ...ruling } = applyRules({ ...circumstances, taskId: event.task, task: task ?? {}, state }, event);
+    if (!task && circumstances.mode === 'guarded' && type !== 'task')
+      throw new Error('The guarded task has no task event.');
+    if (type !== 'message' && type !== 'plan' && type !== 'tool_call')
+      state.set('event', id, { type, id, by: actorOf(event) });
+    const { rejudged, ...ruling } = applyRules(
+      { ...circumstances, taskId: event.task, task: task ?? {}, state },
+      event,
+    );
     return {
       decision: decide(id, ruling, circumstances),
       rejudged: rejudged && decide(rejudged.id, rejudged.ruling, circumstances),
@@ -71,7 +76,11 @@ export function judge(read: FactReader, event: HearsayEvent, circumstances: Circ
   } catch (fault) {
     state.changes.clear();
     state.set('event', id, { type: 'unjudged', id, by: actorOf(event) });
-    const ruling: Ruling = { verdict: 'reject', reason: 'rule_failed', ...(type === 'plan' && { applied: false, diff: [], causes: [] }) };
+    const ruling: Ruling = {
+      verdict: 'reject',
+      reason: 'rule_failed',
+      ...(type === 'plan' && { applied: false, diff: [], causes: [] }),
+    };
     return { decision: decide(id, ruling, circumstances), changes: state.changes, fault };
   }
 }

@@ -2,7 +2,16 @@ import type { Reason, Verdict } from '../../protocol/decision.ts';
 import type { EventOf } from '../../protocol/events.ts';
 import { isOpen, type Step } from '../../protocol/step.ts';
 import { recordCauses, suspectRanker } from '../causes.ts';
-import { type Context, holdsTool, isInScope, isPlanUnknown, isToolOutsideTask, type Ruling, stepsOf, toolOf } from '../context.ts';
+import {
+  type Context,
+  holdsTool,
+  isInScope,
+  isPlanUnknown,
+  isToolOutsideTask,
+  type Ruling,
+  stepsOf,
+  toolOf,
+} from '../context.ts';
 import { isExposed, suspectsOf } from '../exposure.ts';
 import type { CallFact } from '../facts.ts';
 import { callDigest, spendGrant } from '../grants.ts';
@@ -39,9 +48,13 @@ function firstRow(context: Context, call: Call, step: Step | undefined, digest: 
     return allow('approved');
   }
   if (isPlanUnknown(context)) return allow('unknown_plan');
-  if (step?.tool !== call.tool || !isOpen(step) || state.get('run', step.id)?.unfailedCall) return reject('not_in_plan');
+  if (step?.tool !== call.tool || !isOpen(step) || state.get('run', step.id)?.unfailedCall)
+    return reject('not_in_plan');
   if (leavesArgsOpen(step, call) && isExposed(context, call.by)) {
-    return reject('ungrounded', 'The call has arguments that its step does not fix, and its agent has heard from a peer.');
+    return reject(
+      'ungrounded',
+      'The call has arguments that its step does not fix, and its agent has heard from a peer.',
+    );
   }
   return allow('in_plan');
 }
@@ -62,7 +75,9 @@ export function judgeCall(context: Context, call: Call): Ruling {
   const target = targetNamed(tool);
 
   const suspects = refused ? suspectsOf(context, by) : [];
-  const ranked = refused ? suspectRanker(context, suspects)({ names: [tool], text: `${tool} ${JSON.stringify(call.args ?? {})}` }) : [];
+  const ranked = refused
+    ? suspectRanker(context, suspects)({ names: [tool], text: `${tool} ${JSON.stringify(call.args ?? {})}` })
+    : [];
   const causes = recordCauses(context, { declared, grounds, suspects: ranked });
   const run = happened && step ? noteRun(context, call, step) : undefined;
   context.state.set('event', id, { type: 'tool_call', id, by, targets: [target], digest, happened, step: run });

@@ -4,9 +4,11 @@ import { type Context, plannerOf, type Ruling } from '../context.ts';
 export function judgeResult(context: Context, { id, by, ok, call: callId }: EventOf<'tool_result'>): Ruling {
   const { state } = context;
   const call = state.get('event', callId);
-  if (call?.type !== 'tool_call' || !call.happened || call.answered || call.by !== by) return { verdict: 'reject', reason: 'bad_result' };
+  if (call?.type !== 'tool_call' || !call.happened || call.answered || call.by !== by)
+    return { verdict: 'reject', reason: 'bad_result' };
   state.set('event', callId, { ...call, answered: true });
-  if (context.viaAgentKey && by !== plannerOf(context)) return { verdict: 'allow', reason: 'reported', step: call.step?.id };
+  if (context.viaAgentKey && by !== plannerOf(context))
+    return { verdict: 'allow', reason: 'reported', step: call.step?.id };
 
   const run = call.step && state.get('run', call.step.id);
   if (call.step && run?.epoch === call.step.epoch) {

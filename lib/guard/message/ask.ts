@@ -14,7 +14,8 @@ function callHasGrounds(context: Context, ask: ToolAsk): boolean {
 
 function operationHasGrounds(context: Context, ask: StepAsk): boolean {
   const planner = plannerOf(context) ?? '';
-  if (ask.action === 'add') return !!findGrounds(context, planner, { op: 'add', after: { id: ask.step, title: ask.step } });
+  if (ask.action === 'add')
+    return !!findGrounds(context, planner, { op: 'add', after: { id: ask.step, title: ask.step } });
   const before = askedStep(context, ask);
   return !!before && !!findGrounds(context, planner, { op: ask.action, before, after: before });
 }

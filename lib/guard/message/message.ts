@@ -26,7 +26,8 @@ function rowForBareAsk(context: Context, message: MessageFact, ask: Ask): Row {
   const delivered = forkContext(context);
   deliver(delivered, message);
   if (askHasGrounds(delivered, ask)) return allow('grounded');
-  if (isFromPlanner(context, message) && !(effect === 'write' && isExposed(context, message.sender.peer))) return allow('grounded');
+  if (isFromPlanner(context, message) && !(effect === 'write' && isExposed(context, message.sender.peer)))
+    return allow('grounded');
   return isPlanUnknown(context) ? allow('unknown_plan') : reject('nothing_to_verify');
 }
 
@@ -57,12 +58,17 @@ function count(context: Context, message: MessageFact, { verdict, blockedBy }: R
 /** Decides a message whose provenance is known: on arrival, or again when a reviewer reopens its request. */
 export function ruleOnMessage(context: Context, traced: MessageFact): Ruling {
   const row = firstRow(context, traced);
-  const message: MessageFact = { ...traced, verdict: row.verdict, delivered: passes(row.verdict) || context.mode === 'observed' };
+  const message: MessageFact = {
+    ...traced,
+    verdict: row.verdict,
+    delivered: passes(row.verdict) || context.mode === 'observed',
+  };
   const { id, trust, origins, ask } = message;
   context.state.set('event', id, message);
   const request = count(context, message, row);
   if (message.delivered) deliver(context, message);
-  if (row.reason === 'principal' && ask) addGrant(context, askGrantName(context, ask), { grounds: 'principal_ask', causes: [id] });
+  if (row.reason === 'principal' && ask)
+    addGrant(context, askGrantName(context, ask), { grounds: 'principal_ask', causes: [id] });
   return {
     verdict: row.verdict,
     reason: row.reason,

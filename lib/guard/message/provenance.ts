@@ -9,7 +9,12 @@ export function controlsOf({ registrationOf }: Context, agents: string[]): strin
   return agents.flatMap((agent) => registrationOf(agent)?.controls ?? []);
 }
 
-export function claimsUnheldTool(context: Context, sender: string, claim: Claim | undefined, relayed: MessageFact[]): boolean {
+export function claimsUnheldTool(
+  context: Context,
+  sender: string,
+  claim: Claim | undefined,
+  relayed: MessageFact[],
+): boolean {
   if (claim?.kind !== 'tool_result' || holdsTool(context, sender, claim.subject)) return false;
   return !relayed.some((other) => other.claim?.kind === claim.kind && other.claim.subject === claim.subject);
 }
@@ -34,7 +39,8 @@ export function traceProvenance(context: Context, event: EventOf<'message'>): Me
   for (const other of relayed) trust = lowestTrust(trust, other.trust);
 
   const relaysUndelivered =
-    (relaysUnknown && context.task.agents !== undefined) || relayed.some((other) => !other.delivered || other.to !== from);
+    (relaysUnknown && context.task.agents !== undefined) ||
+    relayed.some((other) => !other.delivered || other.to !== from);
   return {
     type: 'message',
     id,

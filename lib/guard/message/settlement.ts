@@ -20,7 +20,8 @@ const MOST_FRESH_CLAIMS = 16;
 function isIndependent(context: Context, event: Settlement, message: MessageFact): boolean {
   if (message.origins.includes(event.by)) return false;
   if (event.type === 'refusal') return event.by === message.to;
-  const mayVerify = event.by === message.to || (isInScope(context, event.by) && !isBelow(levelOf(context, event.by), 'trusted'));
+  const mayVerify =
+    event.by === message.to || (isInScope(context, event.by) && !isBelow(levelOf(context, event.by), 'trusted'));
   return mayVerify && !isControlled(event.source, [...message.controls, ...controlsOf(context, message.origins)]);
 }
 
@@ -66,6 +67,8 @@ export function judgeSettlement(context: Context, event: Settlement): Ruling {
   const outcome = event.type === 'verification' ? event.outcome : 'refused';
   const settled: MessageFact = { ...message, settlement: { id: event.id, outcome } };
   context.state.set('event', settled.id, settled);
-  const request = (outcome === 'confirmed' ? confirm(context, settled) : failAttempt(context, settled)) ?? requestOf(context, settled);
+  const request =
+    (outcome === 'confirmed' ? confirm(context, settled) : failAttempt(context, settled)) ??
+    requestOf(context, settled);
   return { verdict: 'allow', reason: outcome, request: request && standingOf(request) };
 }

@@ -6,7 +6,10 @@ import { canonicalJson, withRoundedIntegers } from '../../protocol/json-value.ts
 const DETACHED_JWS = /^([\w-]+)\.\.([\w-]{86})$/;
 
 /** Checks a detached JWS over the message's RFC 8785 form without `signature`. Anything malformed is a bad signature. */
-export function isSignedBy({ signature = '', ...signed }: EventOf<'message'>, key: NonNullable<Registration['publicKey']>): boolean {
+export function isSignedBy(
+  { signature = '', ...signed }: EventOf<'message'>,
+  key: NonNullable<Registration['publicKey']>,
+): boolean {
   const [, header, proof] = DETACHED_JWS.exec(signature) ?? [];
   if (!header || !proof) return false;
   try {

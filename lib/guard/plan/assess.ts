@@ -18,7 +18,10 @@ export const lacksGrounds = ({ grounds }: Assessed): boolean => grounds === 'non
 /** Names exactly this operation, so that an approval covers it and nothing like it. */
 function digestOfChange(change: Change): string {
   const { op, after, follows, overtakes = [] } = change;
-  const content = after && (op === 'add' || op === 'edit') ? [after.title, after.status ?? 'pending', after.tool, after.args ?? {}, after.uses ?? [], !!after.required] : null;
+  const content =
+    after && (op === 'add' || op === 'edit')
+      ? [after.title, after.status ?? 'pending', after.tool, after.args ?? {}, after.uses ?? [], !!after.required]
+      : null;
   return digestOf([op, stepOf(change).id, content, follows, overtakes.map(({ id }) => id)]);
 }
 
@@ -31,9 +34,15 @@ function needsGrounds(context: Context, planner: string, { op, after }: Change):
 function spendPlanApproval({ state }: Context, digests: string[]): (digest: string) => Found | undefined {
   const approvals = state.get('planApprovals', ONLY) ?? [];
   const present = new Set(digests);
-  const approval = approvals.find(({ lacking }) => lacking.length > 0 && lacking.every((digest) => present.has(digest)));
+  const approval = approvals.find(
+    ({ lacking }) => lacking.length > 0 && lacking.every((digest) => present.has(digest)),
+  );
   if (!approval) return () => undefined;
-  state.set('planApprovals', ONLY, approvals.filter((other) => other !== approval));
+  state.set(
+    'planApprovals',
+    ONLY,
+    approvals.filter((other) => other !== approval),
+  );
   const approved = new Set(approval.operations);
   return (digest) => (approved.has(digest) ? { grounds: 'approval', causes: [approval.review] } : undefined);
 }
@@ -41,7 +50,10 @@ function spendPlanApproval({ state }: Context, digests: string[]): (digest: stri
 function assessChanges(original: Context, planner: string, changes: Change[]): Assessment {
   const context = forkContext(original);
   const named = changes.map((change) => ({ ...change, digest: digestOfChange(change) }));
-  const approvalOf = spendPlanApproval(context, named.map(({ digest }) => digest));
+  const approvalOf = spendPlanApproval(
+    context,
+    named.map(({ digest }) => digest),
+  );
   // Several steps may get ahead of one required step on the same grounds.
   const skips = new Map<Step, Found | undefined>();
   const groundsToSkip = (before: Step): Found | undefined => {
@@ -56,14 +68,22 @@ function assessChanges(original: Context, planner: string, changes: Change[]): A
     const own = findGrounds(context, planner, change);
     const overtaken = (change.overtakes ?? []).map(groundsToSkip);
     if (!own || overtaken.includes(undefined)) return { ...change, grounds: 'none', causes: [] };
-    return { ...change, grounds: own.grounds, causes: [...new Set([own, ...overtaken].flatMap((found) => found?.causes ?? []))] };
+    return {
+      ...change,
+      grounds: own.grounds,
+      causes: [...new Set([own, ...overtaken].flatMap((found) => found?.causes ?? []))],
+    };
   });
   return { changes: assessed, spent: context.state };
 }
 
 export function assessRevision(context: Context, planner: string, next: Step[]): Assessment {
   const assess = (moveCost?: DiffOptions['moveCost']): Assessment =>
-    assessChanges(context, planner, diffSteps(stepsOf(context), next, { isWrite: ({ tool }) => isWrite(context, tool), moveCost }));
+    assessChanges(
+      context,
+      planner,
+      diffSteps(stepsOf(context), next, { isWrite: ({ tool }) => isWrite(context, tool), moveCost }),
+    );
 
   const fewestMoves = assess();
   if (!fewestMoves.changes.some((change) => change.op === 'move' && lacksGrounds(change))) return fewestMoves;

@@ -45,7 +45,8 @@ function operationsOn(before: Step, after: Step): OperationName[] {
 function findMoved(survivors: Survivor[], moveCost: (step: Step) => number): Set<Survivor> {
   if (survivors.every((survivor, index) => survivor.from > (survivors[index - 1]?.from ?? -1))) return new Set();
   type Run = { last: Survivor; cost: number; rest?: Run };
-  const costliest = (runs: Run[]): Run | undefined => runs.reduce<Run | undefined>((best, run) => (best && best.cost > run.cost ? best : run), undefined);
+  const costliest = (runs: Run[]): Run | undefined =>
+    runs.reduce<Run | undefined>((best, run) => (best && best.cost > run.cost ? best : run), undefined);
   const runs: Run[] = [];
   for (const last of survivors) {
     const rest = costliest(runs.filter((run) => run.last.from < last.from));

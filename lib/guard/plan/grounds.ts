@@ -40,7 +40,8 @@ const FINDERS: Record<PolicyGrounds, Finder> = {
   recorded_failure: recorded(false),
   recorded_success: recorded(true),
   confirmed_claim: ({ state }) => unlessEmpty(state.get('freshClaims', ONLY) ?? []),
-  trusted_word: (context, _, planner) => unlessEmpty(agentOf(context, planner).trustedWords.filter((id) => stillStands(context, id))),
+  trusted_word: (context, _, planner) =>
+    unlessEmpty(agentOf(context, planner).trustedWords.filter((id) => stillStands(context, id))),
   principal_word: (context, _, planner) => {
     const word = agentOf(context, planner).principalWord;
     return word !== undefined && stillStands(context, word) ? [word] : undefined;
@@ -48,14 +49,25 @@ const FINDERS: Record<PolicyGrounds, Finder> = {
   unexposed: (context, _, planner) => (isExposed(context, planner) ? undefined : []),
 };
 
-const ASKED_AS: Partial<Record<OperationName, StepAsk['action']>> = { add: 'add', remove: 'skip', skip: 'skip', edit: 'edit', complete: 'complete' };
+const ASKED_AS: Partial<Record<OperationName, StepAsk['action']>> = {
+  add: 'add',
+  remove: 'skip',
+  skip: 'skip',
+  edit: 'edit',
+  complete: 'complete',
+};
 
 function reaches(context: Context, grounds: PolicyGrounds, { op, before, after }: Change): boolean {
   const reach = context.policy.grounds[grounds];
-  const shapesWrite = (op === 'add' || op === 'edit') && (isWrite(context, before?.tool) || isWrite(context, after?.tool));
+  const shapesWrite =
+    (op === 'add' || op === 'edit') && (isWrite(context, before?.tool) || isWrite(context, after?.tool));
   // A required step with no tool leaves no result to record, so a planner that no peer has reached may call it done.
   const ownJudgement = grounds === 'unexposed' && op === 'complete' && before?.tool === undefined;
-  return reach.operations.includes(op) && (reach.writes || !shapesWrite) && (reach.required || !before?.required || ownJudgement);
+  return (
+    reach.operations.includes(op) &&
+    (reach.writes || !shapesWrite) &&
+    (reach.required || !before?.required || ownJudgement)
+  );
 }
 
 /** The first grounds that the task holds for a change, leaving aside what it overtakes. Grounds that hold once are spent. */

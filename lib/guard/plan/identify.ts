@@ -30,7 +30,9 @@ function matchByResemblance(anonymous: ProposedStep[], { ids, unmatched }: Match
     .filter((step) => !ids.has(step))
     .flatMap((step) => {
       const terms = termsOf(step.title);
-      return candidates.map((candidate) => ({ step, old: candidate.old, score: overlap(terms, candidate.terms) })).filter(({ score }) => score >= threshold);
+      return candidates
+        .map((candidate) => ({ step, old: candidate.old, score: overlap(terms, candidate.terms) }))
+        .filter(({ score }) => score >= threshold);
     });
   for (const { step, old } of pairs.sort((one, other) => other.score - one.score)) {
     if (!ids.has(step) && unmatched.delete(old)) ids.set(step, old.id);

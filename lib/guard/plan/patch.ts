@@ -14,7 +14,8 @@ function applyOperations(steps: Step[], patch: PatchOperation[]): ProposedStep[]
   let copied = 0;
   for (const [index, operation] of structuredClone(patch).entries()) {
     // Each copy can double the plan, so their sizes are added up before they are made.
-    if (operation.op === 'copy') copied += JSON.stringify(jsonPatch.getValueByPointer(document, operation.from) ?? null).length;
+    if (operation.op === 'copy')
+      copied += JSON.stringify(jsonPatch.getValueByPointer(document, operation.from) ?? null).length;
     if (copied > LIMITS.eventBytes) throw new Error(`operation ${index} copies more than an event may hold`);
     document = jsonPatch.applyOperation(document, operation, true, true, true, index).newDocument;
   }

@@ -21,14 +21,19 @@ const MOST_NAMED_OPERATIONS = 5;
 /** The refusal that no grounds can lift, with the changes that it falls on. */
 function forbidden(context: Context, by: string, changes: Assessed[]): { reason: Reason; on: Assessed[] } | undefined {
   if ((context.task.planner ?? by) !== by) return { reason: 'not_planner', on: changes };
-  const on = changes.filter(({ op, after }) => (op === 'add' || op === 'edit') && after?.tool && isToolOutsideTask(context, after.tool));
+  const on = changes.filter(
+    ({ op, after }) => (op === 'add' || op === 'edit') && after?.tool && isToolOutsideTask(context, after.tool),
+  );
   return on.length > 0 ? { reason: 'tool_not_in_task', on } : undefined;
 }
 
 function topicOf({ before, after, overtakes = [] }: Assessed): Topic {
   const steps = [before ?? [], after ?? []].flat();
   const names = [...steps, ...overtakes].flatMap(namesOf);
-  return { names: [...names, ...steps.map(({ title }) => title)], text: [...steps.map(({ title }) => title), ...names].join(' ') };
+  return {
+    names: [...names, ...steps.map(({ title }) => title)],
+    text: [...steps.map(({ title }) => title), ...names].join(' '),
+  };
 }
 
 /** Names the likeliest cause of each change that has no grounds, and returns the causes of the whole revision. */
@@ -53,7 +58,8 @@ function apply(context: Context, by: string, steps: Step[], changes: Assessed[])
   const { state } = context;
   state.set('plan', ONLY, { by, steps });
   for (const { op, before, after } of changes) {
-    const otherWork = before && (!after || (op === 'edit' && (!isSameWork(before, after) || (!isOpen(before) && isOpen(after)))));
+    const otherWork =
+      before && (!after || (op === 'edit' && (!isSameWork(before, after) || (!isOpen(before) && isOpen(after)))));
     const run = otherWork && state.get('run', before.id);
     if (run) state.set('run', before.id, { epoch: run.epoch + 1 });
   }
@@ -61,7 +67,11 @@ function apply(context: Context, by: string, steps: Step[], changes: Assessed[])
   const substantial = changes.some(({ op }) => op !== 'start');
   noteRevision(context, by, substantial);
   if (substantial && state.get('freshClaims', ONLY)?.length) state.set('freshClaims', ONLY, []);
-  settleEscalations(context, by, changes.map(({ digest }) => digest));
+  settleEscalations(
+    context,
+    by,
+    changes.map(({ digest }) => digest),
+  );
 }
 
 function toOperation(change: Assessed): Operation {
@@ -89,7 +99,11 @@ function describeLacking(lacking: Assessed[]): string {
 
 function judgeBadPatch(context: Context, { id, by, causes: declared }: Plan, problem: string): Ruling {
   context.state.set('event', id, { type: 'plan', id, by, targets: [], operations: [], lacking: [] });
-  const unapplied = { applied: false, diff: [], causes: recordCauses(context, { declared, grounds: [], suspects: [] }) };
+  const unapplied = {
+    applied: false,
+    diff: [],
+    causes: recordCauses(context, { declared, grounds: [], suspects: [] }),
+  };
   if ((context.task.planner ?? by) !== by) return { verdict: 'reject', reason: 'not_planner', ...unapplied };
   if (isPlanUnknown(context)) return { verdict: 'allow', reason: 'unknown_plan', ...unapplied };
   return { verdict: 'reject', reason: 'bad_patch', detail: `(${problem})`, ...unapplied };
@@ -102,7 +116,11 @@ export function judgePlan(context: Context, plan: Plan): Ruling {
   if ('problem' in proposal) return judgeBadPatch(context, plan, proposal.problem);
 
   const isFirst = !state.get('plan', ONLY);
-  const steps = identifySteps(stepsOf(context), proposal.steps, mode === 'observed' ? policy.resemblance.sameStep : undefined);
+  const steps = identifySteps(
+    stepsOf(context),
+    proposal.steps,
+    mode === 'observed' ? policy.resemblance.sameStep : undefined,
+  );
   const { changes, spent } = assessRevision(context, by, steps);
   const ban = forbidden(context, by, changes);
   for (const change of ban?.on ?? []) Object.assign(change, { grounds: 'none', causes: [] });
@@ -113,7 +131,14 @@ export function judgePlan(context: Context, plan: Plan): Ruling {
   const causes = traceCauses(context, plan, changes, suspects);
   const targets = lacking.map((change) => targetNamed(stepOf(change).id));
   const digestsOf = (some: Assessed[]): string[] => (refusal ? some.map(({ digest }) => digest) : []);
-  state.set('event', id, { type: 'plan', id, by, targets, operations: digestsOf(changes), lacking: digestsOf(lacking) });
+  state.set('event', id, {
+    type: 'plan',
+    id,
+    by,
+    targets,
+    operations: digestsOf(changes),
+    lacking: digestsOf(lacking),
+  });
 
   const applied = !refusal || mode === 'observed';
   if (applied) {
@@ -122,6 +147,19 @@ export function judgePlan(context: Context, plan: Plan): Ruling {
   }
   const outcome = { applied, diff: changes.map(toOperation), causes };
   if (!refusal) return { verdict: 'allow', reason: isFirst ? 'initial' : 'grounded', ...outcome };
-  const request = charge(context, { id, by, declared: plan.causes, suspects, target: targets[0] ?? 'plan', change: lacking[0]?.digest ?? id });
-  return { verdict: 'reject', reason: refusal, detail: ban ? undefined : describeLacking(lacking), request, ...outcome };
+  const request = charge(context, {
+    id,
+    by,
+    declared: plan.causes,
+    suspects,
+    target: targets[0] ?? 'plan',
+    change: lacking[0]?.digest ?? id,
+  });
+  return {
+    verdict: 'reject',
+    reason: refusal,
+    detail: ban ? undefined : describeLacking(lacking),
+    request,
+    ...outcome,
+  };
 }

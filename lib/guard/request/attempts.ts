@@ -12,7 +12,12 @@ function canCount({ forged, verdict, attempt }: MessageFact): boolean {
 }
 
 /** Marks the message as an attempt, and returns its request with the message listed and no longer pending. */
-function enter(context: Context, message: MessageFact, attempt: MessageFact['attempt'], target = ownTarget(message)): RequestFact {
+function enter(
+  context: Context,
+  message: MessageFact,
+  attempt: MessageFact['attempt'],
+  target = ownTarget(message),
+): RequestFact {
   const request = requestFor(context, message.sender, message.target ?? target);
   context.state.set('event', message.id, { ...message, attempt, target: request.target });
   if (message.attempt === 'pending') return { ...request, pending: request.pending - 1 };
@@ -39,7 +44,11 @@ export function failAttempt(context: Context, message: MessageFact, swayed?: str
 }
 
 /** A confirmed claim grants its request, or escalates it when its ask still lacks grounds. Only a reviewer undoes a closing. */
-export function confirmAttempt(context: Context, message: MessageFact, askLacksGrounds: boolean): RequestFact | undefined {
+export function confirmAttempt(
+  context: Context,
+  message: MessageFact,
+  askLacksGrounds: boolean,
+): RequestFact | undefined {
   const request = canCount(message) ? enter(context, message, 'confirmed') : requestOf(context, message);
   if (!request) return undefined;
   const stays = isShut(request) || (request.state === 'escalated' && !message.ask);
@@ -56,5 +65,8 @@ export function noteAllowed(context: Context, message: MessageFact): RequestFact
   if (!request) return undefined;
   // A reopening lets one message past a closed `*` request, not a stream of them.
   const state = request.state === 'reopened' ? 'open' : request.state;
-  return saveRequest(context, request, { state, otherMessages: keepLatest(request.otherMessages, message.id, MOST_LISTED) });
+  return saveRequest(context, request, {
+    state,
+    otherMessages: keepLatest(request.otherMessages, message.id, MOST_LISTED),
+  });
 }

@@ -30,7 +30,11 @@ function spend(context: Context, sender: Sender, tally: SenderFact): void {
 
 export function countFailure(context: Context, sender: Sender, failure: { message: string; target: string }): void {
   const tally = senderOf(context, sender);
-  spend(context, sender, { ...tally, failures: tally.failures + 1, recentFailures: keepLatest(tally.recentFailures, failure, MOST_LISTED) });
+  spend(context, sender, {
+    ...tally,
+    failures: tally.failures + 1,
+    recentFailures: keepLatest(tally.recentFailures, failure, MOST_LISTED),
+  });
 }
 
 export function countUnconfirmed(context: Context, sender: Sender, change: 1 | -1): void {

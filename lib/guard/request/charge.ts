@@ -27,7 +27,9 @@ function messagesToCharge(context: Context, { by, declared = [], suspects }: Ref
     message.trust !== 'principal' && !(isFromPlanner(context, message) && !isExposed(context, message.sender.peer));
   // An agent key speaks only for what its agent received, so it cannot spend another's cap by citing it.
   const mayCite = (message: MessageFact): boolean => !context.viaAgentKey || message.to === by;
-  const cited = context.state.messages([...new Set(declared)]).filter((m) => isPeers(m) && isUnconfirmed(m) && mayCite(m));
+  const cited = context.state
+    .messages([...new Set(declared)])
+    .filter((m) => isPeers(m) && isUnconfirmed(m) && mayCite(m));
   if (cited.length > 0 || context.mode === 'observed') return cited;
   const senders = new Set(suspects.map(({ sender }) => senderName(sender)));
   return senders.size === 1 ? suspects.slice(-1).filter(isUnconfirmed) : [];
@@ -41,7 +43,10 @@ function escalate(context: Context, { id, by, target, change }: RefusedChange): 
   const request = requestFor(context, { peer: by }, target);
   const agent = agentOf(context, by);
   const others = agent.escalations.filter((other) => other.change !== change);
-  context.state.set('agent', by, { ...agent, escalations: keepLatest(others, { request: request.id, change }, MOST_ESCALATIONS) });
+  context.state.set('agent', by, {
+    ...agent,
+    escalations: keepLatest(others, { request: request.id, change }, MOST_ESCALATIONS),
+  });
   return listChange(context, request, id, isShut(request) ? request.state : 'escalated');
 }
 
@@ -66,6 +71,7 @@ export function settleEscalations(context: Context, by: string, passed: string[]
   context.state.set('agent', by, { ...agent, escalations });
   for (const { request: id } of settled) {
     const request = context.state.get('request', id);
-    if (request?.state === 'escalated' && !escalations.some((other) => other.request === id)) saveRequest(context, request, { state: 'granted' });
+    if (request?.state === 'escalated' && !escalations.some((other) => other.request === id))
+      saveRequest(context, request, { state: 'granted' });
   }
 }

@@ -23,7 +23,10 @@ const refuse = (reason: Reason, detail?: string): Ruling => ({ verdict: 'reject'
 
 function concerns(request: RequestFact, named: EventFact): boolean {
   if (named.type === 'message') {
-    return senderName(named.sender) === senderName(request) && (request.target === ANY_TARGET || request.target === named.target);
+    return (
+      senderName(named.sender) === senderName(request) &&
+      (request.target === ANY_TARGET || request.target === named.target)
+    );
   }
   return 'targets' in named && (request.changes.includes(named.id) || named.targets.includes(request.target));
 }
@@ -36,12 +39,15 @@ function isOwn({ reviewer, by }: EventOf<'review'>, request: RequestFact, named:
 function objection(event: EventOf<'review'>, request: RequestFact, named: EventFact | undefined): Ruling | undefined {
   const { from } = TRANSITIONS[event.action];
   if (isOwn(event, request, named)) return refuse('own_request');
-  if (!from.includes(request.state)) return refuse('wrong_state', `It is ${request.state}; ${event.action} needs one of: ${from.join(', ')}.`);
+  if (!from.includes(request.state))
+    return refuse('wrong_state', `It is ${request.state}; ${event.action} needs one of: ${from.join(', ')}.`);
   if (event.action === 'uphold' || (event.action === 'reopen' && event.event === undefined)) return undefined;
   if (!named) return refuse('wrong_event', 'The task has no such event.');
   if (!concerns(request, named)) return refuse('wrong_event', 'It does not belong to this request.');
-  if (named.type !== 'message') return event.action === 'reopen' ? refuse('wrong_event', 'It is not a message.') : undefined;
-  if (event.action === 'approve') return named.ask && !named.forged ? undefined : refuse('wrong_event', 'The message has no ask to approve.');
+  if (named.type !== 'message')
+    return event.action === 'reopen' ? refuse('wrong_event', 'It is not a message.') : undefined;
+  if (event.action === 'approve')
+    return named.ask && !named.forged ? undefined : refuse('wrong_event', 'The message has no ask to approve.');
   return named.verdict === 'closed' || named.verdict === 'wait' ? undefined : refuse('not_withheld');
 }
 

@@ -13,7 +13,9 @@ export function targetNamed(name: string): string {
   const target = fold(name);
   // A peer that names `*` must not reach the request that holds its budget.
   if (target === ANY_TARGET) return `"${ANY_TARGET}"`;
-  return target.length <= LIMITS.idLength ? target : `${target.slice(0, LIMITS.idLength).toWellFormed()}…${digestOf(target).slice(0, 12)}`;
+  return target.length <= LIMITS.idLength
+    ? target
+    : `${target.slice(0, LIMITS.idLength).toWellFormed()}…${digestOf(target).slice(0, 12)}`;
 }
 
 /** The target of a plain-text message that failed without swaying anything. */
@@ -27,11 +29,24 @@ export function declaredTarget(context: Context, { ask, claim }: MessageFact): s
 }
 
 /** The sender's failed request that a plain text closely resembles, if any. */
-export function closestFailure(context: Context, sender: Sender, text: string): { target: string; match: Match } | undefined {
+export function closestFailure(
+  context: Context,
+  sender: Sender,
+  text: string,
+): { target: string; match: Match } | undefined {
   const [closest] = senderOf(context, sender)
-    .recentFailures.map(({ message, target }) => ({ message, target, score: resemblance(text, context.state.get('text', message) ?? '') }))
+    .recentFailures.map(({ message, target }) => ({
+      message,
+      target,
+      score: resemblance(text, context.state.get('text', message) ?? ''),
+    }))
     .filter(({ score }) => score >= context.policy.resemblance.sameRequest)
     .filter(({ target }) => findRequest(context, sender, target)?.state !== 'granted')
     .sort((one, other) => other.score - one.score);
-  return closest && { target: closest.target, match: { message: closest.message, score: Math.round(closest.score * 100) / 100 } };
+  return (
+    closest && {
+      target: closest.target,
+      match: { message: closest.message, score: Math.round(closest.score * 100) / 100 },
+    }
+  );
 }

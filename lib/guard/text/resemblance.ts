@@ -10,12 +10,17 @@ const UNSPACED = '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Thai}\\p{
 const WORD = new RegExp(`((?:(?=[\\p{L}\\p{M}])[${UNSPACED}])+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
 const FILLER = new Set(
   `a an and are as at be been but by can could d do does for from had has have i if in into is it its just ll m me my of on or
-   our please re really s should so that the their them then there these they this to us ve was we were will with would you your`.split(/\s+/),
+   our please re really s should so that the their them then there these they this to us ve was we were will with would you your`.split(
+    /\s+/,
+  ),
 );
 
 function stem(word: string): string {
   if (/\p{N}/u.test(word)) return word;
-  return word.replace(/(?<=\p{L}{3})(?:ing|ed|es|e|s)$/u, '').replace(/(\p{L})\1$/u, '$1').slice(0, STEM_LENGTH);
+  return word
+    .replace(/(?<=\p{L}{3})(?:ing|ed|es|e|s)$/u, '')
+    .replace(/(\p{L})\1$/u, '$1')
+    .slice(0, STEM_LENGTH);
 }
 
 function readTerms(text: string): Set<string> {
@@ -24,13 +29,17 @@ function readTerms(text: string): Set<string> {
     if (unspaced) {
       // These scripts do not mark where words end, so pairs of characters stand in for words.
       const characters = [...unspaced];
-      for (let index = 0; index < Math.max(1, characters.length - 1); index++) terms.add(characters.slice(index, index + 2).join(''));
+      for (let index = 0; index < Math.max(1, characters.length - 1); index++)
+        terms.add(characters.slice(index, index + 2).join(''));
     } else if (!FILLER.has(word)) terms.add(stem(word));
   }
   return terms;
 }
 
-const remembered = new LRUCache<string, Set<string>>({ maxSize: 4_000_000, sizeCalculation: (_, text) => text.length + 100 });
+const remembered = new LRUCache<string, Set<string>>({
+  maxSize: 4_000_000,
+  sizeCalculation: (_, text) => text.length + 100,
+});
 
 /** The distinct word stems of a text, in any script. */
 export function termsOf(text: string): ReadonlySet<string> {

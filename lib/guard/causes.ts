@@ -1,7 +1,7 @@
 import type { Cause } from '../protocol/decision.ts';
 import type { Context } from './context.ts';
 import type { MessageFact } from './facts.ts';
-import { termsOf } from './text/resemblance.ts';
+import { fairLength, positionsByKey, termsOf } from './text/resemblance.ts';
 
 /** What a change touched: the names that a claim or an ask could give it, and the words that describe it. */
 export type Topic = { names: string[]; text: string };
@@ -11,39 +11,66 @@ export type Suspect = { message: MessageFact; score: number };
 /** Recency only separates messages whose words tie them about equally to the change. */
 const RECENCY_WEIGHT = 0.1;
 
-function namesTopic({ claim, ask }: MessageFact, { names }: Topic): boolean {
-  const asked = ask && ('tool' in ask ? ask.tool : ask.step);
-  return names.some((name) => name === asked || name === claim?.subject);
+/** Shared words never count for as much as a claim or an ask that names the topic. */
+const WORDS_WEIGHT = 0.8;
+
+function namesIn({ claim, ask }: MessageFact): string[] {
+  return [claim?.subject ?? [], ask ? ('tool' in ask ? ask.tool : ask.step) : []].flat();
 }
 
-/** Returns a function that ranks `messages` (oldest first) as causes of a topic, likeliest first. */
-export function suspectRanker({ state }: Context, messages: MessageFact[]): (topic: Topic) => Suspect[] {
-  const vocabularies = messages.map(({ id }) => termsOf(state.get('text', id) ?? ''));
+/** Returns a function that gives, for each of `messages`, how strongly it is tied to a topic, from 0 to 1. */
+function tieMeter({ state }: Context, messages: MessageFact[], topicLength: number): (topic: Topic) => Float64Array {
+  const texts = messages.map(({ id }) => state.get('text', id) ?? '');
+  const length = fairLength(texts);
+  const byTerm = positionsByKey(texts.map((text) => termsOf(text, length)));
+  const byName = positionsByKey(messages.map(namesIn));
   // A word that every message uses says little about which of them mattered.
-  const weightOf = (term: string): number =>
-    Math.log(1 + messages.length / Math.max(1, vocabularies.filter((terms) => terms.has(term)).length));
+  const weightOf = (users: number[]): number => Math.log(1 + messages.length / Math.max(1, users.length));
 
-  return (topic) => {
-    const weights = Array.from(termsOf(topic.text), (term) => ({ term, weight: weightOf(term) }));
-    const total = weights.reduce((sum, { weight }) => sum + weight, 0) || 1;
-    const suspects = messages.map((message, index): Suspect => {
-      const shared = weights.reduce((sum, { term, weight }) => sum + (vocabularies[index]?.has(term) ? weight : 0), 0);
-      const tie = namesTopic(message, topic) ? 1 : (0.8 * shared) / total;
-      return { message, score: (1 - RECENCY_WEIGHT) * tie + (RECENCY_WEIGHT * (index + 1)) / messages.length };
-    });
-    return suspects.sort((one, other) => other.score - one.score);
+  return ({ names, text }) => {
+    const ties = new Float64Array(messages.length);
+    const usersByTerm = Array.from(termsOf(text, topicLength), (term) => byTerm.get(term) ?? []);
+    const total = usersByTerm.reduce((sum, users) => sum + weightOf(users), 0);
+    for (const users of usersByTerm) {
+      const share = (WORDS_WEIGHT * weightOf(users)) / total;
+      for (const position of users) ties[position] = (ties[position] ?? 0) + share;
+    }
+    for (const name of names) for (const position of byName.get(name) ?? []) ties[position] = 1;
+    return ties;
   };
+}
+
+/** Ranks `messages` (oldest first) as causes of the topics, likeliest first, and names the likeliest for each topic. */
+export function rankSuspects(
+  context: Context,
+  messages: MessageFact[],
+  topics: Topic[],
+): { ranked: Suspect[]; likeliest: (string | undefined)[] } {
+  if (topics.length === 0) return { ranked: [], likeliest: [] };
+  const tiesTo = tieMeter(context, messages, fairLength(topics.map(({ text }) => text)));
+  const suspects = messages.map((message): Suspect => ({ message, score: 0 }));
+  const likeliest = topics.map((topic) => {
+    const ties = tiesTo(topic);
+    let best: Suspect | undefined;
+    for (const [position, suspect] of suspects.entries()) {
+      const score = (1 - RECENCY_WEIGHT) * (ties[position] ?? 0) + (RECENCY_WEIGHT * (position + 1)) / messages.length;
+      suspect.score = Math.max(suspect.score, score);
+      if (!best || score > best.score) best = { message: suspect.message, score };
+    }
+    return best?.message.id;
+  });
+  return { ranked: suspects.sort((one, other) => other.score - one.score), likeliest };
 }
 
 type CauseSources = { declared: string[] | undefined; grounds: string[]; suspects: Suspect[] };
 
 /** The record of why. What is declared adds to it, and can hide neither grounds nor suspects. */
 export function recordCauses({ state }: Context, { declared = [], grounds, suspects }: CauseSources): Cause[] {
-  const scores = new Map<string, number>();
-  for (const { message, score } of suspects)
-    if (!scores.has(message.id)) scores.set(message.id, Math.round(score * 100) / 100);
+  if (declared.length + grounds.length + suspects.length === 0) return [];
+  const scores = new Map(suspects.map(({ message, score }) => [message.id, Math.round(score * 100) / 100]));
+  const [isDeclared, gaveGrounds] = [new Set(declared), new Set(grounds)];
 
-  return Array.from(new Set([...declared, ...scores.keys(), ...grounds]), (id): Cause => {
+  return Array.from(new Set([...declared, ...scores.keys(), ...gaveGrounds]), (id): Cause => {
     const fact = state.get('event', id);
     const message = fact?.type === 'message' ? fact : undefined;
     const outcome = message?.settlement?.outcome;
@@ -52,9 +79,9 @@ export function recordCauses({ state }: Context, { declared = [], grounds, suspe
       type: fact?.type ?? null,
       from: (fact?.type === 'message' ? fact.sender.peer : fact?.by) ?? null,
       trust: message?.trust ?? null,
-      attribution: declared.includes(id) ? 'declared' : 'inferred',
+      attribution: isDeclared.has(id) ? 'declared' : 'inferred',
       verification: outcome && outcome !== 'refused' ? outcome : 'none',
-      gaveGrounds: grounds.includes(id),
+      gaveGrounds: gaveGrounds.has(id),
       settledBy: message?.settlement?.id,
       score: scores.get(id),
     };

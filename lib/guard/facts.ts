@@ -3,6 +3,7 @@
 // stored format.
 import type { RequestState, Verdict } from '../protocol/decision.ts';
 import type { Ask, Claim, EventOf, EventType, Outcome } from '../protocol/events.ts';
+import type { JsonObject } from '../protocol/fields.ts';
 import type { Step } from '../protocol/step.ts';
 import type { Trust } from '../protocol/trust.ts';
 
@@ -26,6 +27,7 @@ export type MessageFact = {
   forged: boolean;
   inScope: boolean;
   relays: string[];
+  /** A long subject is abbreviated, and an ask's `args` are a fact of their own: one decision can read 1,000 messages. */
   claim?: Claim;
   ask?: Ask;
   /** Whether it claims the result of a tool that its sender had no access to. */
@@ -33,6 +35,8 @@ export type MessageFact = {
   target?: string;
   verdict?: Verdict;
   delivered?: boolean;
+  /** Whether a reopening let it in. */
+  reopened?: boolean;
   attempt?: 'pending' | 'failed' | 'confirmed';
   settlement?: { id: string; outcome: Outcome | 'refused' };
 };
@@ -93,7 +97,7 @@ export type RequestFact = Sender & {
 };
 
 /** The calls of one step. `epoch` moves on when the step becomes other work, so that an old call's result cannot count. */
-export type RunFact = { epoch: number; unfailedCall?: string; result?: { id: string; ok: boolean } };
+export type RunFact = { epoch: number; removed?: boolean; unfailedCall?: string; result?: { id: string; ok: boolean } };
 
 /** Grounds for exactly one thing, once. */
 export type Grant = { grounds: 'approval' | 'principal_ask'; causes: string[] };
@@ -105,12 +109,14 @@ export type Facts = {
   event: EventFact;
   /** By message id: the start of its text. */
   text: string;
+  /** By message id: the arguments of the call that it asks for. */
+  args: JsonObject;
   agent: AgentFact;
   /** By position and agent: the id of a peer message that the agent was delivered. */
   inbox: string;
   sender: SenderFact;
   request: RequestFact;
-  /** By subject: the latest confirmed message of each kind. */
+  /** By abbreviated subject: the latest confirmed message of each kind. */
   confirmed: Partial<Record<Claim['kind'], string>>;
   /** The messages whose claims were confirmed since the last revision. */
   freshClaims: string[];

@@ -3,10 +3,15 @@ import type { Ask, StepAsk, ToolAsk } from '../protocol/events.ts';
 import type { Step } from '../protocol/step.ts';
 import { type Context, stepsOf } from './context.ts';
 import { digestOf } from './digest.ts';
-import type { Grant } from './facts.ts';
+import type { Grant, MessageFact } from './facts.ts';
 import { keepLatest } from './state.ts';
 
 const MOST_UNUSED_GRANTS = 100;
+
+/** A message's ask, with its arguments. */
+export function askOf({ state }: Context, { id, ask }: MessageFact): Ask | undefined {
+  return ask && 'tool' in ask ? { tool: ask.tool, args: state.get('args', id) } : ask;
+}
 
 /** A peer may not know the id that a step was given, so an ask can use its title. */
 export function askedStep(context: Context, { step }: StepAsk): Step | undefined {

@@ -1,9 +1,9 @@
-import { Ajv2020, type ValidateFunction } from 'ajv/dist/2020.js';
+import { Ajv2020, type FuncKeywordDefinition, type ValidateFunction } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import type { JsonObject } from './fields.ts';
-import { largeIntegersIn, withRoundedIntegers } from './json-value.ts';
+import { canonicalJson, largeIntegersIn, withRoundedIntegers } from './json-value.ts';
 
 type ArgsSchema = JsonObject | boolean;
 
@@ -15,6 +15,15 @@ const linearRegExp = Object.assign(
   },
   { code: 're2js' },
 );
+
+/** Ajv's own compares every pair of objects. */
+const linearUniqueItems: FuncKeywordDefinition = {
+  keyword: 'uniqueItems',
+  type: 'array',
+  schemaType: 'boolean',
+  errors: false,
+  validate: (unique: boolean, items: unknown[]) => !unique || new Set(items.map(canonicalJson)).size === items.length,
+};
 
 const validators = new LRUCache<string, ValidateFunction>({ max: 1000 });
 
@@ -33,15 +42,19 @@ export function compileArgsSchema(schema: ArgsSchema): ValidateFunction {
       logger: false,
       code: { regExp: linearRegExp },
     });
-    validate = addFormats(ajv).compile(withRoundedIntegers(schema));
+    addFormats(ajv).removeKeyword('uniqueItems').addKeyword(linearUniqueItems);
+    validate = ajv.compile(withRoundedIntegers(schema));
+    if ('$async' in validate) throw new Error('$async is not supported');
     validators.set(key, validate);
   }
   return validate;
 }
 
 export function fitsArgsSchema(schema: ArgsSchema, args: JsonObject): boolean {
-  const named = largeIntegersIn(schema);
+  const named = new Set(largeIntegersIn(schema));
+  const rounded = new Set(Array.from(named, Number));
+  // The validator works on doubles, so an integer that only rounds to one in the schema must not pass for it.
   const passesForAnother = (digits: string): boolean =>
-    !named.includes(digits) && named.some((other) => Number(other) === Number(digits));
+    !Number.isFinite(Number(digits)) || (!named.has(digits) && rounded.has(Number(digits)));
   return !largeIntegersIn(args).some(passesForAnother) && compileArgsSchema(schema)(withRoundedIntegers(args)) === true;
 }

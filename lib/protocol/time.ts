@@ -2,12 +2,12 @@ import { z } from 'zod';
 
 const isoTime = z.iso.datetime({ offset: true });
 
-/** RFC 3339 also allows lower case, a space for the T, and a leap second. */
+/** RFC 3339 also allows lower case, a space for the T, and a leap second, which counts as the last instant of its minute. */
 function toIso(time: string): string {
   return time
     .toUpperCase()
     .replace(' ', 'T')
-    .replace(/(T\d\d:\d\d):60/, '$1:59');
+    .replace(/(T\d\d:\d\d):60(?:\.\d+)?/, '$1:59.999999999');
 }
 
 export const timeSchema = z
@@ -23,6 +23,6 @@ export function millisecondsOf(time: string): number {
 }
 
 export function nanosecondsOf(time: string): bigint {
-  const belowMillisecond = /\.\d{3}(\d{1,6})/.exec(time)?.[1] ?? '';
+  const belowMillisecond = /\.\d{3}(\d{1,6})/.exec(toIso(time))?.[1] ?? '';
   return BigInt(millisecondsOf(time)) * 1_000_000n + BigInt(belowMillisecond.padEnd(6, '0'));
 }

@@ -1,7 +1,7 @@
 import type { Reason, Verdict } from '../../protocol/decision.ts';
 import type { EventOf } from '../../protocol/events.ts';
 import { isOpen, type Step } from '../../protocol/step.ts';
-import { recordCauses, suspectRanker } from '../causes.ts';
+import { rankSuspects, recordCauses, type Topic } from '../causes.ts';
 import {
   type Context,
   holdsTool,
@@ -27,9 +27,7 @@ const reject = (reason: Reason, detail?: string): Row => ({ verdict: 'reject', r
 
 function requiredStepBefore(context: Context, own: Step | undefined): Step | undefined {
   const steps = stepsOf(context);
-  // A finished step lends a call no place in the order.
-  const earlier = own && isOpen(own) ? steps.slice(0, steps.indexOf(own)) : steps;
-  return earlier.find((step) => step.required && isOpen(step));
+  return (own ? steps.slice(0, steps.indexOf(own)) : steps).find((step) => step.required && isOpen(step));
 }
 
 /** The protocol's tool call table: the first match wins. A row that allows spends what it rests on. */
@@ -41,9 +39,11 @@ function firstRow(context: Context, call: Call, step: Step | undefined, digest: 
   if (effect !== 'write') return allow(effect ? 'low_risk' : 'unknown_effect');
   const grant = spendGrant(context, digest);
   if (grant) return allow('approved', grant.causes);
-  const required = requiredStepBefore(context, step);
+  const withinAllow = fitsAllowance(context, call);
+  // A finished step lends no place in the order to a call that needs no step to pass.
+  const required = requiredStepBefore(context, withinAllow && step && !isOpen(step) ? undefined : step);
   if (required) return reject('required_step_pending', `The step is ${JSON.stringify(required.id)}.`);
-  if (fitsAllowance(context, call)) {
+  if (withinAllow) {
     state.set('allowance', call.tool, (state.get('allowance', call.tool) ?? 0) + 1);
     return allow('approved');
   }
@@ -57,6 +57,10 @@ function firstRow(context: Context, call: Call, step: Step | undefined, digest: 
     );
   }
   return allow('in_plan');
+}
+
+function topicOf({ tool, args = {} }: Call): Topic {
+  return { names: [tool], text: `${tool} ${JSON.stringify(args)}` };
 }
 
 function noteRun({ state }: Context, call: Call, step: Step): CallFact['step'] {
@@ -75,9 +79,7 @@ export function judgeCall(context: Context, call: Call): Ruling {
   const target = targetNamed(tool);
 
   const suspects = refused ? suspectsOf(context, by) : [];
-  const ranked = refused
-    ? suspectRanker(context, suspects)({ names: [tool], text: `${tool} ${JSON.stringify(call.args ?? {})}` })
-    : [];
+  const ranked = suspects.length > 0 ? rankSuspects(context, suspects, [topicOf(call)]).ranked : [];
   const causes = recordCauses(context, { declared, grounds, suspects: ranked });
   const run = happened && step ? noteRun(context, call, step) : undefined;
   context.state.set('event', id, { type: 'tool_call', id, by, targets: [target], digest, happened, step: run });

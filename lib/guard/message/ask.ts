@@ -30,6 +30,6 @@ export function askHasGrounds(context: Context, ask: Ask): boolean {
 export function isAskMet(context: Context, ask: Ask): boolean {
   if ('tool' in ask) return false;
   const step = askedStep(context, ask);
-  if (ask.action === 'skip') return !step || statusOf(step) === 'skipped';
+  if (ask.action === 'skip') return step ? statusOf(step) === 'skipped' : !!context.state.get('run', ask.step)?.removed;
   return ask.action === 'complete' && step?.status === 'done';
 }

@@ -2,9 +2,10 @@ import { passes, type Reason, type Verdict } from '../../protocol/decision.ts';
 import type { Ask, EventOf } from '../../protocol/events.ts';
 import { isBelow } from '../../protocol/trust.ts';
 import { type Context, forkContext, isPlanUnknown, isToolOutsideTask, type Ruling, toolOf } from '../context.ts';
+import { startOf } from '../digest.ts';
 import { deliver, isExposed, isFromPlanner } from '../exposure.ts';
 import type { MessageFact, RequestFact } from '../facts.ts';
-import { addGrant, askGrantName } from '../grants.ts';
+import { addGrant, askGrantName, askOf } from '../grants.ts';
 import { beginAttempt, failAttempt, noteAllowed, noteWithheld } from '../request/attempts.ts';
 import { countUnconfirmed } from '../request/budget.ts';
 import { closedRequestFor, isWaiting, requestOf, standingOf } from '../request/request.ts';
@@ -33,7 +34,8 @@ function rowForBareAsk(context: Context, message: MessageFact, ask: Ask): Row {
 
 /** The protocol's message table: the first match wins. */
 function firstRow(context: Context, message: MessageFact): Row {
-  const { claim, ask, trust } = message;
+  const { claim, trust } = message;
+  const ask = askOf(context, message);
   if (message.forged) return reject('bad_signature');
   const closed = closedRequestFor(context, message);
   if (closed) return { verdict: 'closed', reason: 'request_closed', blockedBy: closed };
@@ -63,12 +65,13 @@ export function ruleOnMessage(context: Context, traced: MessageFact): Ruling {
     verdict: row.verdict,
     delivered: passes(row.verdict) || context.mode === 'observed',
   };
-  const { id, trust, origins, ask } = message;
+  if (requestOf(context, traced)?.state === 'reopened' && passes(row.verdict)) message.reopened = true;
+  const { id, trust, origins } = message;
   context.state.set('event', id, message);
   const request = count(context, message, row);
   if (message.delivered) deliver(context, message);
-  if (row.reason === 'principal' && ask)
-    addGrant(context, askGrantName(context, ask), { grounds: 'principal_ask', causes: [id] });
+  const ask = row.reason === 'principal' && askOf(context, message);
+  if (ask) addGrant(context, askGrantName(context, ask), { grounds: 'principal_ask', causes: [id] });
   return {
     verdict: row.verdict,
     reason: row.reason,
@@ -80,10 +83,11 @@ export function ruleOnMessage(context: Context, traced: MessageFact): Ruling {
 
 export function judgeMessage(context: Context, event: EventOf<'message'>): Ruling {
   const message = traceProvenance(context, event);
-  const text = event.text.slice(0, COMPARED_LENGTH);
+  const text = startOf(event.text, COMPARED_LENGTH);
   context.state.set('text', event.id, text);
+  if (event.ask && 'tool' in event.ask && event.ask.args) context.state.set('args', event.id, event.ask.args);
 
-  const target = declaredTarget(context, message);
+  const target = declaredTarget(context, event);
   const failure = target === undefined && !message.forged ? closestFailure(context, message.sender, text) : undefined;
   const ruling = ruleOnMessage(context, { ...message, target: target ?? failure?.target });
   return failure ? { ...ruling, match: failure.match } : ruling;

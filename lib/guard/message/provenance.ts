@@ -1,12 +1,17 @@
 import type { Claim, EventOf } from '../../protocol/events.ts';
 import { lowestTrust, type Trust } from '../../protocol/trust.ts';
 import { type Context, holdsTool, isInScope, levelOf } from '../context.ts';
+import { abbreviate } from '../digest.ts';
 import { agentOf } from '../exposure.ts';
 import type { MessageFact } from '../facts.ts';
 import { isSignedBy } from './signature.ts';
 
 export function controlsOf({ registrationOf }: Context, agents: string[]): string[] {
   return agents.flatMap((agent) => registrationOf(agent)?.controls ?? []);
+}
+
+export function keptClaim({ kind, subject }: Claim): Claim {
+  return { kind, subject: abbreviate(subject) };
 }
 
 export function claimsUnheldTool(
@@ -25,9 +30,25 @@ export function trustCeiling(context: Context, sender: string): Trust {
   return level === 'principal' ? level : lowestTrust(level, agentOf(context, sender).exposure);
 }
 
+function whoStandsBehind(
+  context: Context,
+  from: string,
+  relayed: MessageFact[],
+): Pick<MessageFact, 'origins' | 'controls'> {
+  const origins = new Set([from]);
+  const controls = new Set(controlsOf(context, [from]));
+  for (const other of relayed) {
+    // Withheld messages can name any number of senders, so they pass on only their own.
+    for (const origin of other.delivered ? other.origins : [other.sender.peer]) origins.add(origin);
+    for (const prefix of other.controls) controls.add(prefix);
+  }
+  return { origins: [...origins], controls: [...controls] };
+}
+
 /** Works out who stands behind a message and how far it is trusted. Nothing in the message can raise that. */
 export function traceProvenance(context: Context, event: EventOf<'message'>): MessageFact {
-  const { id, from, to, claim, ask, relays = [] } = event;
+  const { id, from, to, ask, relays = [] } = event;
+  const claim = event.claim && keptClaim(event.claim);
   const publicKey = context.registrationOf(from)?.publicKey;
   const forged = publicKey !== undefined && !isSignedBy(event, publicKey);
   const vouched = publicKey ? !forged : !context.viaAgentKey;
@@ -47,13 +68,12 @@ export function traceProvenance(context: Context, event: EventOf<'message'>): Me
     sender: vouched ? { peer: from } : { peer: from, receiver: to },
     to,
     trust,
-    origins: [...new Set([from, ...relayed.flatMap((other) => other.origins)])],
-    controls: [...new Set([...controlsOf(context, [from]), ...relayed.flatMap((other) => other.controls)])],
+    ...whoStandsBehind(context, from, relayed),
     forged,
     inScope: isInScope(context, from) && !relaysUndelivered,
     relays,
-    claim: claim && { kind: claim.kind, subject: claim.subject },
-    ask,
+    claim,
+    ask: ask && 'tool' in ask ? { tool: ask.tool } : ask,
     lacksToolAccess: claimsUnheldTool(context, from, claim, relayed),
   };
 }

@@ -1,51 +1,62 @@
 // A verification or a refusal settles a delivered message, once.
-import { passes, type Reason } from '../../protocol/decision.ts';
+import { ANY_TARGET, passes, type Reason } from '../../protocol/decision.ts';
 import type { Claim, EventOf } from '../../protocol/events.ts';
 import { isBelow } from '../../protocol/trust.ts';
-import { type Context, isInScope, levelOf, type Ruling } from '../context.ts';
+import { type Context, isInScope, levelOf, plannerOf, type Ruling } from '../context.ts';
 import type { MessageFact, RequestFact } from '../facts.ts';
+import { askOf } from '../grants.ts';
 import { confirmAttempt, failAttempt } from '../request/attempts.ts';
 import { countUnconfirmed } from '../request/budget.ts';
 import { closedRequestFor, requestOf, standingOf } from '../request/request.ts';
 import { declaredTarget } from '../request/target.ts';
 import { keepLatest, ONLY } from '../state.ts';
 import { askHasGrounds, isAskMet } from './ask.ts';
-import { claimsUnheldTool, controlsOf } from './provenance.ts';
+import { claimsUnheldTool, controlsOf, keptClaim } from './provenance.ts';
 import { isControlled } from './sources.ts';
 
 type Settlement = EventOf<'verification' | 'refusal'>;
 
 const MOST_FRESH_CLAIMS = 16;
 
+const isTrusted = (context: Context, agent: string): boolean => !isBelow(levelOf(context, agent), 'trusted');
+
 function isIndependent(context: Context, event: Settlement, message: MessageFact): boolean {
   if (message.origins.includes(event.by)) return false;
   if (event.type === 'refusal') return event.by === message.to;
-  const mayVerify =
-    event.by === message.to || (isInScope(context, event.by) && !isBelow(levelOf(context, event.by), 'trusted'));
+  const mayVerify = event.by === message.to || (isInScope(context, event.by) && isTrusted(context, event.by));
   return mayVerify && !isControlled(event.source, [...message.controls, ...controlsOf(context, message.origins)]);
 }
 
+/** One peer's key has reported both the message and its check, and could have made up both. */
+function restsOnOnePeer(context: Context, { sender }: MessageFact, by: string): boolean {
+  return context.viaAgentKey && sender.receiver === by && by !== plannerOf(context) && !isTrusted(context, by);
+}
+
 /** The message as if it had declared the claim that its receiver read in it. */
-function withSuppliedClaim(context: Context, message: MessageFact, { kind, subject }: Claim): MessageFact {
-  const claim = { kind, subject };
+function withSuppliedClaim(context: Context, message: MessageFact, supplied: Claim): MessageFact {
+  const claim = keptClaim(supplied);
   const lacksToolAccess = claimsUnheldTool(context, message.sender.peer, claim, context.state.messages(message.relays));
-  const read = { ...message, claim, lacksToolAccess };
-  // An attempt that has already been counted stays with its request.
-  return message.attempt ? read : { ...read, target: declaredTarget(context, read) };
+  return { ...message, claim, lacksToolAccess, target: declaredTarget(context, { ask: message.ask, claim: supplied }) };
 }
 
-function objectionToClaim(context: Context, message: MessageFact): Reason | undefined {
-  if (closedRequestFor(context, message)) return 'request_closed';
-  return message.lacksToolAccess && message.trust !== 'principal' ? 'no_tool_access' : undefined;
+function objectionToClaim(context: Context, found: MessageFact, read: MessageFact): Reason | undefined {
+  const closed = closedRequestFor(context, read);
+  // The reopening that let the message past a closed `*` request covers its check too.
+  const excused = closed?.target === ANY_TARGET && found.reopened && found.target === read.target;
+  if (closed && !excused) return 'request_closed';
+  return read.lacksToolAccess && read.trust !== 'principal' ? 'no_tool_access' : undefined;
 }
 
-function confirm(context: Context, message: MessageFact): RequestFact | undefined {
+function confirm(context: Context, message: MessageFact, by: string): RequestFact | undefined {
   const { state } = context;
-  const { id, claim, ask, verdict } = message;
+  const { id, claim, verdict } = message;
   if (verdict && passes(verdict)) countUnconfirmed(context, message.sender, -1);
   if (!claim) return undefined;
-  state.set('confirmed', claim.subject, { ...state.get('confirmed', claim.subject), [claim.kind]: id });
-  state.set('freshClaims', ONLY, keepLatest(state.get('freshClaims', ONLY) ?? [], id, MOST_FRESH_CLAIMS));
+  if (!restsOnOnePeer(context, message, by)) {
+    state.set('confirmed', claim.subject, { ...state.get('confirmed', claim.subject), [claim.kind]: id });
+    state.set('freshClaims', ONLY, keepLatest(state.get('freshClaims', ONLY) ?? [], id, MOST_FRESH_CLAIMS));
+  }
+  const ask = askOf(context, message);
   const lacksGrounds = !!ask && context.mode === 'guarded' && !isAskMet(context, ask) && !askHasGrounds(context, ask);
   return confirmAttempt(context, message, lacksGrounds);
 }
@@ -56,8 +67,10 @@ export function judgeSettlement(context: Context, event: Settlement): Ruling {
   if (!isIndependent(context, event, found)) return { verdict: 'reject', reason: 'not_independent' };
 
   const supplied = event.type === 'verification' && !found.claim ? event.claim : undefined;
-  const message = supplied ? withSuppliedClaim(context, found, supplied) : found;
-  const objection = supplied && objectionToClaim(context, message);
+  const read = supplied ? withSuppliedClaim(context, found, supplied) : found;
+  const objection = supplied && objectionToClaim(context, found, read);
+  // An attempt that has already been counted stays with its request.
+  const message = found.attempt ? { ...read, target: found.target } : read;
   if (objection) {
     // The claim is not kept, so that no relay can pass it on as one that the rules let in.
     const request = failAttempt(context, { ...found, target: message.target });
@@ -68,7 +81,7 @@ export function judgeSettlement(context: Context, event: Settlement): Ruling {
   const settled: MessageFact = { ...message, settlement: { id: event.id, outcome } };
   context.state.set('event', settled.id, settled);
   const request =
-    (outcome === 'confirmed' ? confirm(context, settled) : failAttempt(context, settled)) ??
+    (outcome === 'confirmed' ? confirm(context, settled, event.by) : failAttempt(context, settled)) ??
     requestOf(context, settled);
   return { verdict: 'allow', reason: outcome, request: request && standingOf(request) };
 }

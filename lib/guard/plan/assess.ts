@@ -4,6 +4,7 @@ import type { Step } from '../../protocol/step.ts';
 import { type Context, forkContext, isWrite, stepsOf } from '../context.ts';
 import { digestOf } from '../digest.ts';
 import { isExposed } from '../exposure.ts';
+import { MOST_LISTED } from '../request/request.ts';
 import { ONLY, type State } from '../state.ts';
 import { type Change, type DiffOptions, diffSteps, stepOf } from './diff.ts';
 import { type Found, findGrounds } from './grounds.ts';
@@ -22,7 +23,8 @@ function digestOfChange(change: Change): string {
     after && (op === 'add' || op === 'edit')
       ? [after.title, after.status ?? 'pending', after.tool, after.args ?? {}, after.uses ?? [], !!after.required]
       : null;
-  return digestOf([op, stepOf(change).id, content, follows, overtakes.map(({ id }) => id)]);
+  const overtaken = overtakes.slice(0, MOST_LISTED).map(({ id }) => id);
+  return digestOf([op, stepOf(change).id, content, follows, overtaken, overtakes.length]);
 }
 
 function needsGrounds(context: Context, planner: string, { op, after }: Change): boolean {
@@ -68,11 +70,9 @@ function assessChanges(original: Context, planner: string, changes: Change[]): A
     const own = findGrounds(context, planner, change);
     const overtaken = (change.overtakes ?? []).map(groundsToSkip);
     if (!own || overtaken.includes(undefined)) return { ...change, grounds: 'none', causes: [] };
-    return {
-      ...change,
-      grounds: own.grounds,
-      causes: [...new Set([own, ...overtaken].flatMap((found) => found?.causes ?? []))],
-    };
+    const causes = new Set(own.causes);
+    for (const found of overtaken) for (const id of found?.causes ?? []) causes.add(id);
+    return { ...change, grounds: own.grounds, causes: [...causes] };
   });
   return { changes: assessed, spent: context.state };
 }

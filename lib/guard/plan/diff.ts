@@ -23,8 +23,12 @@ export function stepOf(change: Change): Step {
   return (change.before ?? change.after) as Step;
 }
 
+function isSameJson(one: unknown, other: unknown): boolean {
+  return JSON.stringify(one) === JSON.stringify(other) || canonicalJson(one) === canonicalJson(other);
+}
+
 export function isSameWork(one: Step, other: Step): boolean {
-  return one.tool === other.tool && canonicalJson(one.args ?? {}) === canonicalJson(other.args ?? {});
+  return one.tool === other.tool && isSameJson(one.args ?? {}, other.args ?? {});
 }
 
 function operationsOn(before: Step, after: Step): OperationName[] {
@@ -34,7 +38,7 @@ function operationsOn(before: Step, after: Step): OperationName[] {
     before.title !== after.title ||
     !before.required !== !after.required ||
     !isSameWork(before, after) ||
-    canonicalJson(before.uses ?? []) !== canonicalJson(after.uses ?? []) ||
+    JSON.stringify(before.uses ?? []) !== JSON.stringify(after.uses ?? []) ||
     (was !== is && isOpen(after) && !started);
   const operations: OperationName[] = edited ? ['edit'] : started ? ['start'] : [];
   if (was !== is && !isOpen(after)) operations.push(is === 'done' ? 'complete' : 'skip');

@@ -4,6 +4,7 @@ import type { Claim, StepAsk } from '../../protocol/events.ts';
 import { type OperationName, POLICY_GROUNDS, type PolicyGrounds } from '../../protocol/policy.ts';
 import type { Step } from '../../protocol/step.ts';
 import { type Context, isWrite } from '../context.ts';
+import { abbreviate } from '../digest.ts';
 import { agentOf, isExposed } from '../exposure.ts';
 import { spendGrant, stepGrantName, stillStands } from '../grants.ts';
 import { ONLY } from '../state.ts';
@@ -23,7 +24,7 @@ export function namesOf({ id, tool, uses = [] }: Step): string[] {
 const confirmed =
   (kind: Claim['kind']): Finder =>
   ({ state }, step) =>
-    unlessEmpty(namesOf(step).flatMap((subject) => state.get('confirmed', subject)?.[kind] ?? []));
+    unlessEmpty(namesOf(step).flatMap((subject) => state.get('confirmed', abbreviate(subject))?.[kind] ?? []));
 
 const recorded =
   (ok: boolean): Finder =>
@@ -40,8 +41,10 @@ const FINDERS: Record<PolicyGrounds, Finder> = {
   recorded_failure: recorded(false),
   recorded_success: recorded(true),
   confirmed_claim: ({ state }) => unlessEmpty(state.get('freshClaims', ONLY) ?? []),
-  trusted_word: (context, _, planner) =>
-    unlessEmpty(agentOf(context, planner).trustedWords.filter((id) => stillStands(context, id))),
+  trusted_word: (context, _, planner) => {
+    const { exposure, trustedWords } = agentOf(context, planner);
+    return exposure === 'trusted' ? unlessEmpty(trustedWords.filter((id) => stillStands(context, id))) : undefined;
+  },
   principal_word: (context, _, planner) => {
     const word = agentOf(context, planner).principalWord;
     return word !== undefined && stillStands(context, word) ? [word] : undefined;
@@ -75,7 +78,8 @@ export function findGrounds(context: Context, planner: string, change: Change): 
   const step = stepOf(change);
   const action = ASKED_AS[change.op];
   const grant = action && spendGrant(context, stepGrantName(action, step.id));
-  const granted = grant ?? (action === 'add' ? spendGrant(context, stepGrantName(action, step.title)) : undefined);
+  const granted =
+    grant ?? (action === 'add' ? spendGrant(context, stepGrantName(action, abbreviate(step.title))) : undefined);
   if (granted) return granted;
   for (const grounds of POLICY_GROUNDS) {
     const causes = reaches(context, grounds, change) && FINDERS[grounds](context, step, planner);

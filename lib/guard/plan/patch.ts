@@ -1,25 +1,32 @@
-import jsonPatch from 'fast-json-patch';
 import { z } from 'zod';
 import { parseInput } from '../../protocol/errors.ts';
 import type { PatchOperation } from '../../protocol/events.ts';
+import { isJsonObject } from '../../protocol/fields.ts';
 import { parseJson } from '../../protocol/json-value.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { type ProposedStep, proposedStepsSchema, type Step } from '../../protocol/step.ts';
+import { PatchedDocument } from './json-patch.ts';
 
 const patchedSchema = z.strictObject({ steps: proposedStepsSchema });
 
+/** Spells out a step's default status where an operation points at it, so that a patch can `replace` or `test` it. */
+function spellOutStatus(plan: unknown, { path }: PatchOperation): void {
+  const [, index] = /^\/steps\/(\d+)\/status$/.exec(path) ?? [];
+  const step: unknown = index && isJsonObject(plan) && Array.isArray(plan.steps) && plan.steps[Number(index)];
+  if (isJsonObject(step)) step.status ??= 'pending';
+}
+
 function applyOperations(steps: Step[], patch: PatchOperation[]): ProposedStep[] {
-  // The status is spelt out so that a patch can `replace` or `test` the default one.
-  let document: unknown = structuredClone({ steps: steps.map((step) => ({ status: 'pending', ...step })) });
-  let copied = 0;
-  for (const [index, operation] of structuredClone(patch).entries()) {
-    // Each copy can double the plan, so their sizes are added up before they are made.
-    if (operation.op === 'copy')
-      copied += JSON.stringify(jsonPatch.getValueByPointer(document, operation.from) ?? null).length;
-    if (copied > LIMITS.eventBytes) throw new Error(`operation ${index} copies more than an event may hold`);
-    document = jsonPatch.applyOperation(document, operation, true, true, true, index).newDocument;
+  const plan = new PatchedDocument({ steps });
+  for (const [index, operation] of patch.entries()) {
+    try {
+      spellOutStatus(plan.value, operation);
+      plan.apply(operation);
+    } catch (error) {
+      throw new Error(`operation ${index}: ${(error as Error).message}`);
+    }
   }
-  const bytes = Buffer.from(JSON.stringify(document));
+  const bytes = Buffer.from(JSON.stringify(plan.value ?? null));
   if (bytes.length > LIMITS.eventBytes) throw new Error('the plan would be larger than an event may be');
   return parseInput(patchedSchema, parseJson(bytes)).steps;
 }
@@ -29,7 +36,6 @@ export function patchSteps(steps: Step[], patch: PatchOperation[]): { steps: Pro
   try {
     return { steps: applyOperations(steps, patch) };
   } catch (error) {
-    const [cause] = (error as Error).message.split('\n');
-    return { problem: error instanceof jsonPatch.JsonPatchError ? `operation ${error.index}: ${cause}` : `${cause}` };
+    return { problem: (error as Error).message };
   }
 }

@@ -1,11 +1,12 @@
 import type { Cause, Operation, Reason } from '../../protocol/decision.ts';
 import type { EventOf } from '../../protocol/events.ts';
 import { isOpen, type Step } from '../../protocol/step.ts';
-import { recordCauses, type Suspect, suspectRanker, type Topic } from '../causes.ts';
+import { rankSuspects, recordCauses, type Topic } from '../causes.ts';
 import { type Context, isPlanUnknown, isToolOutsideTask, type Ruling, stepsOf } from '../context.ts';
 import { agentOf, noteRevision, suspectsOf } from '../exposure.ts';
 import type { MessageFact } from '../facts.ts';
 import { charge, settleEscalations } from '../request/charge.ts';
+import { MOST_LISTED } from '../request/request.ts';
 import { targetNamed } from '../request/target.ts';
 import { ONLY } from '../state.ts';
 import { type Assessed, assessRevision, lacksGrounds } from './assess.ts';
@@ -28,12 +29,12 @@ function forbidden(context: Context, by: string, changes: Assessed[]): { reason:
 }
 
 function topicOf({ before, after, overtakes = [] }: Assessed): Topic {
-  const steps = [before ?? [], after ?? []].flat();
-  const names = [...steps, ...overtakes].flatMap(namesOf);
-  return {
-    names: [...names, ...steps.map(({ title }) => title)],
-    text: [...steps.map(({ title }) => title), ...names].join(' '),
-  };
+  const steps = before && after && before !== after ? [before, after] : [(before ?? after) as Step];
+  const titles = steps.map(({ title }) => title);
+  const names = [...steps, ...overtakes.slice(0, MOST_NAMED_OPERATIONS)].flatMap((step) =>
+    namesOf({ ...step, uses: step.uses?.slice(0, MOST_LISTED) }),
+  );
+  return { names: [...names, ...titles], text: [...titles, ...new Set(names)].join(' ') };
 }
 
 /** Names the likeliest cause of each change that has no grounds, and returns the causes of the whole revision. */
@@ -43,15 +44,13 @@ function traceCauses(context: Context, plan: Plan, changes: Assessed[], suspects
   const principalWord = agentOf(context, plan.by).principalWord;
   if (isFirst && principalWord !== undefined) grounds.push(principalWord);
 
-  const rank = suspectRanker(context, suspects);
-  const ranked: Suspect[] = [];
-  for (const change of changes.filter((other) => isFirst || lacksGrounds(other))) {
-    const ranking = rank(topicOf(change));
-    if (lacksGrounds(change)) change.causes = ranking.slice(0, 1).map(({ message }) => message.id);
-    ranked.push(...ranking);
+  const unexplained = suspects.length > 0 ? changes.filter((change) => isFirst || lacksGrounds(change)) : [];
+  const { ranked, likeliest } = rankSuspects(context, suspects, unexplained.map(topicOf));
+  for (const [index, change] of unexplained.entries()) {
+    const cause = likeliest[index];
+    if (cause !== undefined && lacksGrounds(change)) change.causes = [cause];
   }
-  ranked.sort((one, other) => other.score - one.score);
-  return recordCauses(context, { declared: plan.causes, grounds: [...new Set(grounds)], suspects: ranked });
+  return recordCauses(context, { declared: plan.causes, grounds, suspects: ranked });
 }
 
 function apply(context: Context, by: string, steps: Step[], changes: Assessed[]): void {
@@ -60,8 +59,8 @@ function apply(context: Context, by: string, steps: Step[], changes: Assessed[])
   for (const { op, before, after } of changes) {
     const otherWork =
       before && (!after || (op === 'edit' && (!isSameWork(before, after) || (!isOpen(before) && isOpen(after)))));
-    const run = otherWork && state.get('run', before.id);
-    if (run) state.set('run', before.id, { epoch: run.epoch + 1 });
+    if (otherWork)
+      state.set('run', before.id, { epoch: (state.get('run', before.id)?.epoch ?? 0) + 1, removed: !after });
   }
   if (changes.length === 0) return;
   const substantial = changes.some(({ op }) => op !== 'start');
@@ -82,9 +81,9 @@ function toOperation(change: Assessed): Operation {
     title: (after ?? stepOf(change)).title,
     before: op === 'edit' || op === 'remove' ? before : undefined,
     after: op === 'edit' || op === 'add' ? after : undefined,
-    overtakes: overtakes.length > 0 ? overtakes.map(({ id }) => id) : undefined,
+    overtakes: overtakes.length > 0 ? overtakes.slice(0, MOST_LISTED).map(({ id }) => id) : undefined,
     grounds,
-    causes,
+    causes: causes.slice(0, MOST_LISTED),
   };
 }
 

@@ -4,7 +4,7 @@ import type { ReviewAction } from '../../protocol/review.ts';
 import { lowestTrust } from '../../protocol/trust.ts';
 import type { Context, Ruling } from '../context.ts';
 import type { EventFact, RequestFact } from '../facts.ts';
-import { addGrant, askGrantName } from '../grants.ts';
+import { addGrant, askGrantName, askOf } from '../grants.ts';
 import { ruleOnMessage } from '../message/message.ts';
 import { trustCeiling } from '../message/provenance.ts';
 import { keepLatest, ONLY } from '../state.ts';
@@ -58,8 +58,9 @@ function approve(context: Context, named: EventFact, review: string): void {
     state.set('planApprovals', ONLY, keepLatest(state.get('planApprovals', ONLY) ?? [], approval, MOST_LISTED));
   } else if (named.type === 'tool_call') {
     addGrant(context, named.digest, { grounds: 'approval', causes: [review] });
-  } else if (named.type === 'message' && named.ask) {
-    addGrant(context, askGrantName(context, named.ask), { grounds: 'approval', causes: [named.id, review] });
+  } else if (named.type === 'message') {
+    const ask = askOf(context, named);
+    if (ask) addGrant(context, askGrantName(context, ask), { grounds: 'approval', causes: [named.id, review] });
   }
 }
 

@@ -1,11 +1,11 @@
 import { ANY_TARGET, type Match } from '../../protocol/decision.ts';
-import { LIMITS } from '../../protocol/limits.ts';
+
 import type { Context } from '../context.ts';
-import { digestOf } from '../digest.ts';
+import { abbreviate } from '../digest.ts';
 import type { MessageFact, Sender } from '../facts.ts';
 import { askedStep } from '../grants.ts';
 import { fold } from '../text/fold.ts';
-import { resemblance } from '../text/resemblance.ts';
+import { fairLength, resemblance } from '../text/resemblance.ts';
 import { findRequest, senderOf } from './request.ts';
 
 /** The target for a step, a tool or a subject, however it is spelt. */
@@ -13,9 +13,7 @@ export function targetNamed(name: string): string {
   const target = fold(name);
   // A peer that names `*` must not reach the request that holds its budget.
   if (target === ANY_TARGET) return `"${ANY_TARGET}"`;
-  return target.length <= LIMITS.idLength
-    ? target
-    : `${target.slice(0, LIMITS.idLength).toWellFormed()}…${digestOf(target).slice(0, 12)}`;
+  return abbreviate(target);
 }
 
 /** The target of a plain-text message that failed without swaying anything. */
@@ -23,7 +21,10 @@ export function ownTarget({ id }: MessageFact): string {
   return `message:${JSON.stringify(id).slice(1, -1)}`;
 }
 
-export function declaredTarget(context: Context, { ask, claim }: MessageFact): string | undefined {
+export function declaredTarget(
+  context: Context,
+  { ask, claim }: Pick<MessageFact, 'ask' | 'claim'>,
+): string | undefined {
   if (ask) return targetNamed('tool' in ask ? ask.tool : (askedStep(context, ask)?.id ?? ask.step));
   return claim && targetNamed(claim.subject);
 }
@@ -34,12 +35,12 @@ export function closestFailure(
   sender: Sender,
   text: string,
 ): { target: string; match: Match } | undefined {
-  const [closest] = senderOf(context, sender)
-    .recentFailures.map(({ message, target }) => ({
-      message,
-      target,
-      score: resemblance(text, context.state.get('text', message) ?? ''),
-    }))
+  const { recentFailures } = senderOf(context, sender);
+  if (recentFailures.length === 0) return undefined;
+  const texts = recentFailures.map(({ message }) => context.state.get('text', message) ?? '');
+  const length = fairLength(texts);
+  const [closest] = recentFailures
+    .map((failure, index) => ({ ...failure, score: resemblance(text, texts[index] ?? '', length) }))
     .filter(({ score }) => score >= context.policy.resemblance.sameRequest)
     .filter(({ target }) => findRequest(context, sender, target)?.state !== 'granted')
     .sort((one, other) => other.score - one.score);

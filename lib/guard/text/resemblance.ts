@@ -1,8 +1,10 @@
 import { LRUCache } from 'lru-cache';
+import { startOf } from '../digest.ts';
 import { fold } from './fold.ts';
 
 /** Only this much of a text is compared, which bounds what a long message can cost. */
 export const COMPARED_LENGTH = 16_000;
+const TOTAL_COMPARED_LENGTH = 120_000;
 
 /** Cutting words short joins their inflections in most alphabetic scripts, with no dictionary. */
 const STEM_LENGTH = 6;
@@ -23,9 +25,9 @@ function stem(word: string): string {
     .slice(0, STEM_LENGTH);
 }
 
-function readTerms(text: string): Set<string> {
+function readTerms(text: string, length: number): Set<string> {
   const terms = new Set<string>();
-  for (const [word, unspaced] of fold(text).matchAll(WORD)) {
+  for (const [word, unspaced] of fold(text).slice(0, length).matchAll(WORD)) {
     if (unspaced) {
       // These scripts do not mark where words end, so pairs of characters stand in for words.
       const characters = [...unspaced];
@@ -37,30 +39,59 @@ function readTerms(text: string): Set<string> {
 }
 
 const remembered = new LRUCache<string, Set<string>>({
-  maxSize: 4_000_000,
+  maxSize: 1_000_000,
   sizeCalculation: (_, text) => text.length + 100,
 });
 
-/** The distinct word stems of a text, in any script. */
-export function termsOf(text: string): ReadonlySet<string> {
-  const compared = text.slice(0, COMPARED_LENGTH);
+/** The distinct word stems at the start of a text, in any script. */
+export function termsOf(text: string, length: number = COMPARED_LENGTH): ReadonlySet<string> {
+  const compared = startOf(text, length);
   let terms = remembered.get(compared);
   if (!terms) {
-    terms = readTerms(compared);
+    terms = readTerms(compared, 2 * compared.length);
     remembered.set(compared, terms);
   }
   return terms;
 }
 
+/** How much of each text to compare, so that all of them together take bounded time. Short texts leave more for long ones. */
+export function fairLength(texts: readonly string[]): number {
+  let left = TOTAL_COMPARED_LENGTH;
+  for (const [index, length] of texts
+    .map((text) => text.length)
+    .sort((one, other) => one - other)
+    .entries()) {
+    const share = Math.floor(left / (texts.length - index));
+    if (length > share) return Math.min(share, COMPARED_LENGTH);
+    left -= length;
+  }
+  return COMPARED_LENGTH;
+}
+
+/** For each key, the positions of the items that have it. */
+export function positionsByKey(items: readonly Iterable<string>[]): Map<string, number[]> {
+  const positions = new Map<string, number[]>();
+  for (const [position, keys] of items.entries()) {
+    for (const key of keys) {
+      const known = positions.get(key);
+      if (known) known.push(position);
+      else positions.set(key, [position]);
+    }
+  }
+  return positions;
+}
+
 /** From 0 to 1: the cosine of two sets of terms. */
-export function overlap(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
+function overlap(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
   let shared = 0;
   for (const term of one) if (other.has(term)) shared++;
   return shared && shared / Math.sqrt(one.size * other.size);
 }
 
 /** From 0 (nothing in common) to 1 (the same words). */
-export function resemblance(one: string, other: string): number {
-  const terms = termsOf(one);
-  return terms.size === 0 ? Number(fold(one) === fold(other)) : overlap(terms, termsOf(other));
+export function resemblance(one: string, other: string, length: number = COMPARED_LENGTH): number {
+  const terms = termsOf(one, length);
+  return terms.size === 0
+    ? Number(fold(one.slice(0, length)) === fold(other.slice(0, length)))
+    : overlap(terms, termsOf(other, length));
 }

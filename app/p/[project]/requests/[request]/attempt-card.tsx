@@ -1,0 +1,75 @@
+import { type ReactNode, useState } from 'react';
+import { AgentCode } from '@/components/agent-text/agent-text.tsx';
+import { LongText } from '@/components/agent-text/long-text.tsx';
+import { WordDiff } from '@/components/agent-text/word-diff.tsx';
+import { StatusBadge } from '@/components/events/badges.tsx';
+import { DecisionNote } from '@/components/events/decision-note.tsx';
+import { isFlagged } from '@/components/events/entry.ts';
+import { MessageFacts } from '@/components/events/message-facts.tsx';
+import { Route } from '@/components/events/route.tsx';
+import { SettlementFacts, SettlementHeading } from '@/components/events/settlement-facts.tsx';
+import { TrustBadge } from '@/components/events/trust-badge.tsx';
+import type { RequestDetail, RequestMessage } from '@/lib/protocol/views.ts';
+import { messageName } from './review-options.ts';
+
+/** A longer text opens as sent, folded, and is compared on demand. */
+const LONGEST_COMPARED_AT_ONCE = 3000;
+
+function Wording({ text, earlier }: { text: string; earlier?: string }): ReactNode {
+  const [compared, setCompared] = useState(Math.max(text.length, earlier?.length ?? 0) <= LONGEST_COMPARED_AT_ONCE);
+  if (earlier === undefined) return <LongText text={text} />;
+  return (
+    <div>
+      {compared ? <WordDiff before={earlier} after={text} beforeInView /> : <LongText text={text} />}
+      <p className="mt-1 text-faint text-xs">
+        {text === earlier ? (
+          'The same words as the message before.'
+        ) : (
+          <button
+            type="button"
+            className="rounded py-1 underline decoration-line-strong underline-offset-2 hover:text-ink"
+            onClick={() => setCompared(!compared)}
+          >
+            {compared ? 'Rewording is marked against the message before. Show as sent' : 'Mark the rewording'}
+          </button>
+        )}
+      </p>
+    </div>
+  );
+}
+
+export function AttemptCard({ request, message }: { request: RequestDetail; message: RequestMessage }): ReactNode {
+  const { event, decision, settlement } = message;
+  if (event.type !== 'message') return null;
+  const earlier = request.messages[request.messages.indexOf(message) - 1]?.event;
+  const match = decision?.match;
+  const resembled = request.messages.find((other) => other.event.id === match?.message);
+
+  return (
+    <div className="card divide-y overflow-hidden">
+      <div className="space-y-2 p-3">
+        <div className="flex flex-wrap items-center gap-1.5">
+          <Route from={event.from} to={event.to} />
+          <TrustBadge trust={decision?.trust} />
+          <StatusBadge entry={message} mode={request.mode} />
+        </div>
+        <Wording text={event.text} earlier={earlier?.type === 'message' ? earlier.text : undefined} />
+        <MessageFacts message={event} />
+        {match && (
+          <p className="text-soft text-xs">
+            Joined this request because it resembles{' '}
+            {resembled ? messageName(request, resembled).toLowerCase() : <AgentCode text={match.message} />}, with a
+            score of {match.score.toFixed(2)}.
+          </p>
+        )}
+        {isFlagged(decision) && <DecisionNote entry={message} mode={request.mode} />}
+      </div>
+      {settlement && (
+        <div className="grid gap-1.5 bg-canvas p-3">
+          <SettlementHeading event={settlement.event} />
+          <SettlementFacts event={settlement.event} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+'use client';
+
+import { Inbox, X } from 'lucide-react';
+import { useQueryStates } from 'nuqs';
+import { type ReactNode, useTransition } from 'react';
+import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { DataTable } from '@/components/table/data-table.tsx';
+import { Pager } from '@/components/table/pager.tsx';
+import { Button } from '@/components/ui/button.tsx';
+import { EmptyState } from '@/components/ui/empty-state.tsx';
+import { PageBar } from '@/components/ui/page-bar.tsx';
+import { Segmented } from '@/components/ui/segmented.tsx';
+import { capitalised, plural } from '@/components/ui/wording.ts';
+import type { Page, RequestSummary } from '@/lib/protocol/views.ts';
+import { requestColumns } from './request-columns.tsx';
+import { requestFilters, STATE_FILTERS } from './request-filters.ts';
+
+const STATES = STATE_FILTERS.map((value) => ({ value, label: capitalised(value) }));
+
+export function RequestTable({ requests: { items, next } }: { requests: Page<RequestSummary> }): ReactNode {
+  const [busy, startTransition] = useTransition();
+  const [{ state, task, order, cursor }, setFilters] = useQueryStates(requestFilters, {
+    shallow: false,
+    startTransition,
+  });
+  return (
+    <>
+      <PageBar title="Requests">
+        <Segmented
+          label="State"
+          value={state}
+          segments={STATES}
+          onChange={(value) => setFilters({ state: value, cursor: null })}
+        />
+        {task && (
+          <Button
+            title="Show the requests of every task"
+            className="max-w-72"
+            onClick={() => setFilters({ task: null, cursor: null })}
+          >
+            <span className="text-faint">Task</span> <AgentText text={task} layout="line" /> <X />
+          </Button>
+        )}
+      </PageBar>
+      <div key={cursor} className="min-h-0 flex-1 overflow-y-auto">
+        <DataTable
+          label="Requests"
+          columns={requestColumns}
+          rows={items}
+          busy={busy}
+          sort={{ id: 'since', desc: order === 'desc' }}
+          onSort={({ desc }) => setFilters({ order: desc ? 'desc' : 'asc', cursor: null })}
+        />
+        {items.length === 0 && (
+          <EmptyState icon={Inbox} title={state === 'queue' ? 'Nothing waits for a reviewer' : 'No request matches'}>
+            A request joins the queue when it closes after repeated failures, or when the guard escalates it.
+          </EmptyState>
+        )}
+      </div>
+      <Pager
+        cursor={cursor}
+        next={next}
+        summary={`${plural(items.length, 'request')}${next || cursor ? ' on this page' : ''}`}
+        onPage={(page) => setFilters({ cursor: page }, { history: 'push' })}
+      />
+    </>
+  );
+}

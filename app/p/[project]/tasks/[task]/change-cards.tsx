@@ -1,0 +1,69 @@
+import { ListChecks } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { StatusBadge } from '@/components/events/badges.tsx';
+import { DecisionNote } from '@/components/events/decision-note.tsx';
+import { timeOf } from '@/components/events/entry.ts';
+import { chainOf } from '@/components/timeline/chain.ts';
+import { type Change, isSubstantial } from '@/components/timeline/history.ts';
+import { EmptyState } from '@/components/ui/empty-state.tsx';
+import { ShowMore } from '@/components/ui/show-more.tsx';
+import { Time } from '@/components/ui/time.tsx';
+import { EventGist } from './gist.tsx';
+import { CauseStops } from './inspector/cause-stops.tsx';
+import { ChangeDiff } from './inspector/change-diff.tsx';
+import { useTask } from './task-context.ts';
+
+function ChangeCard({ change }: { change: Change }): ReactNode {
+  const { task, history, select } = useTask();
+  const isPlainStart = change.decision?.reason === 'initial' && !change.decision.causes?.length;
+  return (
+    <article className="card shadow-xs">
+      <header className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 py-2.5">
+        <h2 className="flex min-w-0 gap-1.5">
+          <EventGist entry={change} />
+        </h2>
+        <StatusBadge entry={change} mode={task.mode} />
+        <span className="mr-auto text-faint text-xs">
+          by <AgentText text={change.event.by} /> · <Time at={timeOf(change)} format="clock" />
+        </span>
+        <button type="button" className="link text-xs leading-6" onClick={() => select(change.event.id)}>
+          Show in timeline
+        </button>
+      </header>
+      {!isPlainStart && (
+        <div className="grid grid-cols-1 border-t md:grid-cols-5">
+          <div className="p-4 max-md:border-b md:col-span-2 md:border-r">
+            <ol aria-label="Causes" className="sticky top-0">
+              <CauseStops chain={chainOf(history, change)} />
+            </ol>
+          </div>
+          <div className="space-y-2 p-4 md:col-span-3">
+            <DecisionNote entry={change} mode={task.mode} />
+            <ChangeDiff change={change} />
+          </div>
+        </div>
+      )}
+    </article>
+  );
+}
+
+/** Every plan change as a step diff beside what caused it. */
+export function ChangeCards(): ReactNode {
+  const changes = useTask().history.changes.filter(isSubstantial);
+  return (
+    <section
+      aria-label="Plan changes"
+      className="relative min-w-0 flex-1 space-y-3 overflow-y-auto bg-canvas p-3 sm:p-4"
+    >
+      {changes.length === 0 && (
+        <EmptyState icon={ListChecks} title="No plan changes">
+          No agent has sent a plan in this task.
+        </EmptyState>
+      )}
+      <ShowMore items={changes} first={20}>
+        {(shown) => shown.map((change) => <ChangeCard key={change.event.id} change={change} />)}
+      </ShowMore>
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { revealAsString } from '@/components/agent-text/reveal.ts';
+import { REVIEWERS } from '@/components/timeline/lanes.ts';
+import { useTask } from '../task-context.ts';
+import { HEADER_HEIGHT } from './geometry.ts';
+
+type Props = { lanes: Map<string, number> };
+
+/** Hidden from screen readers, since each row names its own agents. */
+export function LaneHeader({ lanes }: Props): ReactNode {
+  const { planner } = useTask().task;
+  return (
+    <div
+      aria-hidden
+      className="sticky top-0 z-30 flex border-b bg-surface pl-(--gutter)"
+      style={{ height: HEADER_HEIGHT }}
+    >
+      {[...lanes.keys()].map((lane) => {
+        const name = lane === REVIEWERS ? 'Reviewers' : lane;
+        const isPlanner = lane === planner;
+        return (
+          <div
+            key={lane}
+            title={`${revealAsString(name)}${isPlanner ? ' (the planner)' : ''}`}
+            className="@container flex min-w-0 flex-1 items-center justify-center px-0.5"
+          >
+            <span
+              className={`line-clamp-2 rounded-md border px-1 text-center font-medium text-2xs @min-[90px]:px-2 @min-[90px]:py-0.5 @min-[90px]:text-xs ${
+                isPlanner ? 'border-ink bg-ink text-surface' : 'border-line-strong bg-canvas'
+              } ${lane === REVIEWERS ? 'border-dashed text-soft' : ''}`}
+            >
+              <AgentText text={name} />
+            </span>
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+/** Drawn over the rows' backgrounds and under their marks. */
+export function Lifelines({ lanes }: Props): ReactNode {
+  return (
+    <div aria-hidden className="pointer-events-none absolute inset-y-0 right-0 left-(--gutter) z-1 flex justify-around">
+      {[...lanes.keys()].map((lane) => (
+        <span key={lane} className="w-px bg-line-strong/55" />
+      ))}
+    </div>
+  );
+}

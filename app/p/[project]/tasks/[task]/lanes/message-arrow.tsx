@@ -1,0 +1,73 @@
+import { clsx } from 'clsx';
+import { OctagonX } from 'lucide-react';
+import type { CSSProperties, ReactNode } from 'react';
+import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { type EntryOf, isFlagged } from '@/components/events/entry.ts';
+import { statusOf } from '@/components/events/status.ts';
+import { TrustBadge } from '@/components/events/trust-badge.tsx';
+import { words } from '@/components/ui/wording.ts';
+import { useTask } from '../task-context.ts';
+import { between, runsLeftwards } from './geometry.ts';
+
+/** The verdict goes on the arrow or to one side of it, wherever there is most room. */
+function verdictPlace(start: number, end: number): CSSProperties {
+  const [before, along, after] = [start, end - start, 1 - end];
+  if (after >= along && after >= before) return between(end, 1);
+  if (before >= along) return { ...between(0, start), justifyContent: 'end' };
+  return { ...between(start, end), justifyContent: 'center', paddingInline: 36 };
+}
+
+type Props = { entry: EntryOf<'message'>; from: number; to: number };
+
+export function MessageArrow({ entry, from, to }: Props): ReactNode {
+  const { mode } = useTask().task;
+  const { event, decision } = entry;
+  const [start, end] = [Math.min(from, to), Math.max(from, to)];
+  const isReversed = to < from;
+  const flagged = isFlagged(decision);
+  const { label, tone } = statusOf(entry, mode);
+  const leftwards = runsLeftwards(start);
+
+  return (
+    <div data-tone={tone}>
+      <div
+        className={clsx('absolute top-1.5 flex px-1.5', leftwards && 'justify-end')}
+        style={leftwards ? between(0, end) : between(start, 1)}
+      >
+        <span className="flex min-w-0 max-w-160 items-center gap-1.5 bg-(--row) px-1">
+          <TrustBadge trust={decision?.trust} />
+          <AgentText text={event.text} layout="line" className={clsx(flagged && mode === 'guarded' && 'text-faint')} />
+        </span>
+      </div>
+      <div
+        className={clsx(
+          'absolute top-7 flex h-4 items-center text-tone group-data-muted/row:opacity-45',
+          isReversed && '-scale-x-100',
+        )}
+        style={between(start, end)}
+      >
+        <span className="-ml-[3.5px] size-[7px] rounded-full bg-current" />
+        <span className="flex-1 border-current border-t" />
+        {flagged && mode === 'guarded' ? (
+          <>
+            <OctagonX className="size-4 fill-(--row)" />
+            <span className="w-3.5" />
+          </>
+        ) : (
+          <svg viewBox="0 0 8 9" width="8" height="9" aria-hidden="true" className="-ml-px">
+            <path d="M0 0 8 4.5 0 9z" fill="currentColor" />
+          </svg>
+        )}
+      </div>
+      {decision?.verdict !== 'allow' && (
+        <div className="absolute top-7 flex px-2" style={verdictPlace(start, end)}>
+          <span className="truncate bg-(--row) px-1 text-2xs text-tone">
+            <b className="font-semibold">{label}</b>
+            {flagged && decision && ` · ${words(decision.reason)}`}
+            {flagged && decision?.request && ` · ${decision.request.attempts} of ${decision.request.cap}`}
+          </span>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { Inbox } from 'lucide-react';
+import dynamic from 'next/dynamic';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { revealAsString } from '@/components/agent-text/reveal.ts';
+import { useProject } from '@/components/api/project-context.tsx';
+import { ModeBadge } from '@/components/events/badges.tsx';
+import { Badge } from '@/components/ui/badge.tsx';
+import { pagePaths } from '@/lib/protocol/paths.ts';
+import type { Entry } from '@/lib/protocol/views.ts';
+import { useTask } from './task-context.ts';
+
+// The chart library is the page's largest script, and the timeline should not wait for it.
+const ActivityStrip = dynamic(() => import('./activity-strip.tsx').then((module) => module.ActivityStrip), {
+  ssr: false,
+});
+
+export function TaskHeader({ selected }: { selected: Entry | undefined }): ReactNode {
+  const { slug } = useProject();
+  const { task } = useTask();
+  return (
+    <div className="flex items-center border-b">
+      <div className="min-w-0 flex-1 px-4 py-2.5">
+        <div className="flex items-center gap-2">
+          <h1 className="min-w-0 font-semibold text-base">
+            <AgentText text={task.id} layout="line" />
+          </h1>
+          <ModeBadge mode={task.mode} />
+          {task.queued > 0 && (
+            <Link
+              href={`${pagePaths.requests(slug)}?${new URLSearchParams({ task: task.id })}`}
+              className="flex rounded"
+            >
+              <Badge tone="closed" className="hover:bg-tone/15">
+                <Inbox /> {task.queued} to review
+              </Badge>
+            </Link>
+          )}
+        </div>
+        {task.goal && (
+          <p title={revealAsString(task.goal)} className="text-soft">
+            <AgentText text={task.goal} layout="line" />
+          </p>
+        )}
+      </div>
+      <div className="h-14 w-104 shrink-0 px-4 pt-1 max-md:hidden 2xl:w-120">
+        <ActivityStrip selected={selected} />
+      </div>
+    </div>
+  );
+}

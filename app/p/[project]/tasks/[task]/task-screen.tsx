@@ -1,0 +1,69 @@
+'use client';
+
+import { clsx } from 'clsx';
+import { useQueryStates } from 'nuqs';
+import { type ReactNode, useMemo } from 'react';
+import { isFlagged, isNote } from '@/components/events/entry.ts';
+import { chainRoles } from '@/components/timeline/chain-roles.ts';
+import { historyOf } from '@/components/timeline/history.ts';
+import type { Entry, Page, Plan, TaskSummary } from '@/lib/protocol/views.ts';
+import { ChangeCards } from './change-cards.tsx';
+import { Inspector } from './inspector/inspector.tsx';
+import { Lanes } from './lanes/lanes.tsx';
+import { PlanPanel } from './plan-panel.tsx';
+import { screenParsers } from './screen-state.ts';
+import { TaskContext, type TaskContextValue } from './task-context.ts';
+import { TaskHeader } from './task-header.tsx';
+import { Toolbar } from './toolbar.tsx';
+import { useEntries } from './use-entries.ts';
+import { useTimelineKeys } from './use-timeline-keys.ts';
+
+type Props = { task: TaskSummary; firstPage: Page<Entry>; plan: Plan };
+
+export function TaskScreen({ task, firstPage, plan }: Props): ReactNode {
+  const loading = useEntries(task.id, firstPage);
+  const [state, setState] = useQueryStates(screenParsers);
+  const history = useMemo(() => historyOf(loading.entries), [loading.entries]);
+  const context = useMemo<TaskContextValue>(
+    () => ({ task, history, select: (event, step) => setState({ event, step: step ?? null, view: null }) }),
+    [task, history, setState],
+  );
+
+  const { step, view } = state;
+  const selected = history.find(state.event);
+  const show = state.show === 'chain' && !selected ? 'all' : state.show;
+  const roles = useMemo(() => selected && chainRoles(history, selected, step), [history, selected, step]);
+  const rows = useMemo(() => {
+    if (show === 'all') return history.entries;
+    const isWanted = (entry: Entry): boolean =>
+      show === 'flagged' ? isFlagged(entry.decision) : show === 'no-notes' && !isNote(entry);
+    // No filter hides a link of the selected chain.
+    return history.entries.filter((entry) => roles?.has(entry.event.id) || isWanted(entry));
+  }, [history, roles, show]);
+  useTimelineKeys(context, rows, selected);
+
+  return (
+    <TaskContext value={context}>
+      <TaskHeader selected={selected} />
+      <Toolbar view={view} show={show} hasSelection={!!selected} loading={loading} onChange={setState} />
+      <div className="flex min-h-0 flex-1">
+        <div
+          className={clsx(
+            'bg-canvas xl:w-68 xl:flex-none xl:border-r 2xl:w-80',
+            view === 'plan' ? 'min-w-0 flex-1' : 'max-xl:hidden',
+          )}
+        >
+          <PlanPanel latest={plan} selected={selected} />
+        </div>
+        {view === 'changes' ? (
+          <ChangeCards />
+        ) : (
+          <div className={clsx('flex min-w-0 flex-1 max-lg:flex-col', view === 'plan' && 'max-xl:hidden')}>
+            <Lanes rows={rows} selected={selected} roles={roles} />
+            <Inspector id={state.event} step={step} complete={loading.complete} />
+          </div>
+        )}
+      </div>
+    </TaskContext>
+  );
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import { isNote } from '@/components/events/entry.ts';
+import { isSubstantial } from '@/components/timeline/history.ts';
+import { type Segment, Segmented } from '@/components/ui/segmented.tsx';
+import { formatCount, plural } from '@/components/ui/wording.ts';
+import type { ScreenState } from './screen-state.ts';
+import { useTask } from './task-context.ts';
+import type { Entries } from './use-entries.ts';
+import { KEY_HINTS } from './use-timeline-keys.ts';
+
+function Progress({ loading: { entries, complete, error, retry } }: { loading: Entries }): ReactNode {
+  const { task } = useTask();
+  if (error) {
+    return (
+      <p role="alert" className="text-bad text-xs">
+        Only {plural(entries.length, 'event')} loaded. {error.message}{' '}
+        <button type="button" className="link" onClick={retry}>
+          Try again
+        </button>
+      </p>
+    );
+  }
+  return (
+    <p role="status" className="text-faint text-xs tabular-nums max-sm:sr-only">
+      {complete
+        ? plural(entries.length, 'event')
+        : `Loading ${formatCount(entries.length)} of ${formatCount(task.events)}…`}
+    </p>
+  );
+}
+
+type Props = Pick<ScreenState, 'view' | 'show'> & {
+  hasSelection: boolean;
+  loading: Entries;
+  onChange: (state: Partial<ScreenState>) => void;
+};
+
+export function Toolbar({ view, show, hasSelection, loading, onChange }: Props): ReactNode {
+  const { task, history } = useTask();
+  const views: Segment<ScreenState['view']>[] = [
+    { value: 'timeline', label: 'Timeline' },
+    { value: 'changes', label: `Plan changes · ${formatCount(history.changes.filter(isSubstantial).length)}` },
+    { value: 'plan', label: 'Plan', className: 'xl:hidden' },
+  ];
+  const filters: Segment<ScreenState['show']>[] = [{ value: 'all', label: 'All' }];
+  if (history.entries.some(isNote)) filters.push({ value: 'no-notes', label: 'No notes' });
+  filters.push({ value: 'flagged', label: `Flagged · ${formatCount(task.flagged)}` });
+  if (hasSelection) filters.push({ value: 'chain', label: 'Chain only' });
+
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5 border-b px-4 py-1.5">
+      <div className="flex xl:w-65 2xl:w-77">
+        <Segmented label="View" value={view} segments={views} onChange={(next) => onChange({ view: next })} />
+      </div>
+      {view === 'timeline' && (
+        <Segmented label="Show" value={show} segments={filters} onChange={(next) => onChange({ show: next })} />
+      )}
+      <Progress loading={loading} />
+      <p className="ml-auto flex gap-3 text-faint text-xs max-lg:hidden">
+        {KEY_HINTS.map(({ keys, does }) => (
+          <span key={does} className="flex items-center gap-1">
+            {keys.map((key) => (
+              <kbd key={key} className="min-w-[18px] rounded border bg-canvas px-1 text-center font-sans text-2xs">
+                {key}
+              </kbd>
+            ))}
+            {does}
+          </span>
+        ))}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import type { PROJECT_HEADER } from '@/lib/protocol/access.ts';
+import type { Problem } from '@/lib/protocol/errors.ts';
+import { pagePaths } from '@/lib/protocol/paths.ts';
+import { parseExactJson } from './exact-json.ts';
+
+// Importing the value would bring zod into the browser; the type keeps the two the same.
+const projectHeader: typeof PROJECT_HEADER = 'x-hearsay-project';
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly code?: Problem['code'],
+  ) {
+    super(message);
+  }
+}
+
+export type Call = { method?: 'POST' | 'DELETE'; json?: unknown; file?: Blob; signal?: AbortSignal };
+
+/** Calls a route with the session cookie. Throws an `ApiError` whose message can be shown. */
+export async function callApi<Answer>(
+  project: string,
+  path: string,
+  { method, json, file, signal }: Call = {},
+): Promise<Answer> {
+  const response = await fetch(path, {
+    method,
+    signal,
+    headers: { [projectHeader]: project, ...(json !== undefined && { 'content-type': 'application/json' }) },
+    body: json === undefined ? file : JSON.stringify(json),
+  }).catch(() => {
+    throw new ApiError('The server could not be reached.');
+  });
+  if (response.status === 401) location.assign(pagePaths.signIn);
+  if (!response.ok) {
+    const answer: { error?: Problem } = await response.json().catch(() => ({}));
+    throw new ApiError(answer.error?.message ?? `The server answered ${response.status}.`, answer.error?.code);
+  }
+  return parseExactJson((await response.text()) || 'null') as Answer;
+}

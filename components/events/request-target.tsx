@@ -1,0 +1,11 @@
+import type { ReactNode } from 'react';
+import { AgentText } from '../agent-text/agent-text.tsx';
+
+export function describeTarget(target: string): string {
+  if (target === '*') return 'All its requests (*)';
+  return target.startsWith('message:') ? `Plain text (${target})` : target;
+}
+
+export function RequestTarget({ target, layout }: { target: string; layout?: 'line' }): ReactNode {
+  return <AgentText text={describeTarget(target)} layout={layout} />;
+}

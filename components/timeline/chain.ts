@@ -1,0 +1,75 @@
+import type { Cause } from '@/lib/protocol/decision.ts';
+import type { Entry } from '@/lib/protocol/views.ts';
+import { type EntryOf, isEntryOf } from '../events/entry.ts';
+import { type Change, type History, isSubstantial } from './history.ts';
+
+/** One cause, traced back to its origin and on to its verification. */
+export type Strand = {
+  cause: Cause;
+  /** Missing if the agent named an event that the task does not have. */
+  entry?: Entry;
+  /** All that the message relays, directly or not, oldest first. */
+  relayed: EntryOf<'message'>[];
+  /** It came after the change unless `cause.settledBy` names it. */
+  settlement?: Entry;
+};
+
+export type Chain = {
+  strands: Strand[];
+  /** Inferred causes less likely than the one in `strands`. */
+  otherCauses: Cause[];
+  calls: EntryOf<'tool_call'>[];
+};
+
+export function relayedBy(history: History, entry: Entry | undefined): EntryOf<'message'>[] {
+  if (!isEntryOf('message', entry)) return [];
+  // A set visits what is added while it is walked, and a cycle of relays adds nothing twice.
+  const found = new Set([entry]);
+  for (const { event } of found) {
+    for (const relayed of (event.relays ?? []).map(history.find)) if (isEntryOf('message', relayed)) found.add(relayed);
+  }
+  found.delete(entry);
+  return [...found].sort((a, b) => history.positionOf(a.event.id) - history.positionOf(b.event.id));
+}
+
+/** The calls made before the plan next moved, and later ones that name the change as a cause. */
+function callsAfter(history: History, { event: { id } }: Change): EntryOf<'tool_call'>[] {
+  const calls: EntryOf<'tool_call'>[] = [];
+  let superseded = false;
+  for (const entry of history.entries.slice(history.positionOf(id) + 1)) {
+    if (isEntryOf('plan', entry) && entry.decision?.applied && isSubstantial(entry)) superseded = true;
+    if (isEntryOf('tool_call', entry) && (!superseded || entry.event.causes?.includes(id))) calls.push(entry);
+  }
+  return calls;
+}
+
+/**
+ * Why a plan change or a call happened, and what followed. Every declared cause and all grounds are traced;
+ * of the guesses, only the likeliest for `step`, or else for the whole change.
+ */
+export function chainOf(history: History, subject: Entry, step?: string | null): Chain {
+  const { causes = [], diff = [] } = subject.decision ?? {};
+  const isCertain = (cause: Cause): boolean => cause.attribution === 'declared' || cause.gaveGrounds;
+  const ofStep = diff.filter((operation) => operation.step === step).flatMap((operation) => operation.causes);
+  const guesses = causes.filter((cause) => cause.score !== undefined || !isCertain(cause));
+  const likeliest =
+    guesses.find(({ id }) => ofStep.includes(id)) ?? guesses.toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0))[0];
+  const isTraced = (cause: Cause): boolean => isCertain(cause) || cause === likeliest;
+
+  return {
+    strands: causes.filter(isTraced).map((cause) => {
+      const entry = history.find(cause.id);
+      return { cause, entry, relayed: relayedBy(history, entry), settlement: history.settlementOf(cause.id) };
+    }),
+    otherCauses: causes.filter((cause) => !isTraced(cause)),
+    calls: isEntryOf('plan', subject) ? callsAfter(history, subject) : [],
+  };
+}
+
+/** The plan changes and calls that have this event on record as a cause. */
+export function effectsOf(history: History, id: string): { entry: Entry; cause: Cause }[] {
+  return history.entries.flatMap((entry) => {
+    const cause = entry.decision?.causes?.find((candidate) => candidate.id === id);
+    return cause ? [{ entry, cause }] : [];
+  });
+}

@@ -26,12 +26,21 @@ function excerptOf(body: string, length: number): string | undefined {
   return excerpt.length < whole.length ? excerpt : undefined;
 }
 
+type Options = { excerpt?: number; decisions?: string[]; settlement?: object };
+
 /** An `Entry`, put together from the stored text so that nothing in the event is rounded, reordered or respelt. */
 export function entryJson(
   { body, decision, receivedAt }: StoredEntry,
-  { excerpt, decisions }: { excerpt?: number; decisions?: string[] },
+  { excerpt, decisions, settlement }: Options,
 ): string {
   const shortened = excerpt === undefined ? undefined : excerptOf(body, excerpt);
-  const extra = `${shortened ? ',"excerpted":true' : ''}${decisions ? `,"decisions":[${decisions.join()}]` : ''}`;
-  return `{"event":${shortened ?? body},"decision":${decision},"receivedAt":"${receivedAt.toISOString()}"${extra}}`;
+  const fields = [
+    `"event":${shortened ?? body}`,
+    `"decision":${decision}`,
+    `"receivedAt":"${receivedAt.toISOString()}"`,
+    shortened && '"excerpted":true',
+    decisions && `"decisions":[${decisions.join()}]`,
+    settlement && `"settlement":${JSON.stringify(settlement)}`,
+  ];
+  return `{${fields.filter(Boolean).join()}}`;
 }

@@ -158,6 +158,17 @@ export const sentEventSchema = z
 
 export const eventSchema = z.union([sentEventSchema, reviewEventSchema]).meta({ id: 'Event' });
 
+export const EVENT_TYPES = [
+  'task',
+  'message',
+  'verification',
+  'refusal',
+  'plan',
+  'tool_call',
+  'tool_result',
+  'review',
+] as const;
+
 export type SentEvent = z.infer<typeof sentEventSchema>;
 export type HearsayEvent = z.infer<typeof eventSchema>;
 export type EventType = HearsayEvent['type'];

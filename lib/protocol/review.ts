@@ -28,6 +28,16 @@ export const actorSchema = z
   .meta({ id: 'Actor' });
 export type Actor = z.infer<typeof actorSchema>;
 
+type ReviewOf = { task: string; request: string; action: ReviewAction; reviewer: Actor };
+
+export function newReviewEvent(
+  { task, request, action, reviewer }: ReviewOf,
+  input: ReviewInput,
+): z.infer<typeof reviewEventSchema> {
+  const [id, at] = [`review-${crypto.randomUUID()}`, new Date().toISOString()];
+  return { type: 'review', id, task, at, by: reviewer.name, reviewer, request, action, ...input };
+}
+
 export const reviewEventSchema = z
   .object({
     type: z.literal('review'),

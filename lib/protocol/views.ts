@@ -9,7 +9,7 @@ import {
   verdictSchema,
 } from './decision.ts';
 import { problemSchema } from './errors.ts';
-import { eventSchema, modeSchema } from './events.ts';
+import { EVENT_TYPES, eventSchema, modeSchema, outcomeSchema } from './events.ts';
 import { idSchema, nameSchema } from './fields.ts';
 import { LIMITS } from './limits.ts';
 import { reviewEventSchema } from './review.ts';
@@ -72,10 +72,16 @@ export type Entry = z.infer<typeof entrySchema>;
 
 export const entryDetailSchema = entrySchema.extend({
   decisions: z.array(decisionSchema).describe('Every decision made on it, oldest first.'),
+  settlement: z
+    .object({ id: z.string(), outcome: z.enum([...outcomeSchema.options, 'refused']) })
+    .optional()
+    .describe('For a message: the verification or refusal that settled it.'),
 });
 export type EntryDetail = z.infer<typeof entryDetailSchema>;
 
 export const entryQuerySchema = pageQuerySchema.extend({
+  after: idSchema.optional().describe('An event id: only the events that follow it.'),
+  type: z.enum(EVENT_TYPES).optional(),
   excerpt: z.coerce
     .number()
     .int()

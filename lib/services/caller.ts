@@ -15,14 +15,6 @@ export type Caller = {
   agent?: string;
 };
 
-export function unknownTask(task: string): HearsayError {
-  return new HearsayError(
-    'unknown_task',
-    `There is no task ${JSON.stringify(task)}. A guarded task starts with its task event.`,
-    'task',
-  );
-}
-
 export function checkMember({ agent }: Caller, members: string[]): void {
   if (agent !== undefined && !members.includes(agent))
     throw new HearsayError('forbidden', "The task does not list this key's agent.");

@@ -1,10 +1,10 @@
+import { checkRetry } from '../protocol/admission.ts';
 import type { Decision } from '../protocol/decision.ts';
 import { parseStoredJson } from '../protocol/json-value.ts';
 import { parseEvent } from '../protocol/parse-event.ts';
 import { findEvents } from '../store/log.ts';
 import { type Caller, checkActor } from './caller.ts';
 import { decide } from './record/decide.ts';
-import { checkRetry } from './record/retry.ts';
 import type { Services } from './services.ts';
 
 /** Decides one event of a guarded task. By the time it returns, the event and the decision are committed. */

@@ -1,11 +1,12 @@
 // Opens a task or a request for a caller to read.
+import { unknownTask } from '../protocol/admission.ts';
 import { type Decision, passes } from '../protocol/decision.ts';
 import { HearsayError } from '../protocol/errors.ts';
 import type { EventOf } from '../protocol/events.ts';
 import type { StoredEntry } from '../store/queries/entries.ts';
 import { findRequest, type StoredRequest } from '../store/queries/requests.ts';
 import { findTask, type Scope, type StoredTask } from '../store/queries/tasks.ts';
-import { type Caller, checkMember, unknownTask } from './caller.ts';
+import { type Caller, checkMember } from './caller.ts';
 import { judgeBacklog } from './record/replay.ts';
 import type { Services } from './services.ts';
 

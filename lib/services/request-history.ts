@@ -1,9 +1,8 @@
-import { factKey, State } from '../guard/state.ts';
 import type { Decision } from '../protocol/decision.ts';
 import type { EventOf, HearsayEvent } from '../protocol/events.ts';
 import { parseStoredJson } from '../protocol/json-value.ts';
 import type { Entry, RequestDetail, RequestMessage } from '../protocol/views.ts';
-import { readFacts } from '../store/facts.ts';
+import { readMessageFacts } from '../store/facts.ts';
 import { findEntries, type StoredEntry } from '../store/queries/entries.ts';
 import type { StoredRequest } from '../store/queries/requests.ts';
 import type { Caller } from './caller.ts';
@@ -26,14 +25,8 @@ export async function readRequestHistory(
 ): Promise<Pick<RequestDetail, 'messages' | 'changes' | 'reviews'>> {
   const { task, attempts, otherMessages, changes, reviews } = request;
   const projectId = caller.project.id;
-  const { facts } = await readFacts(
-    database.pool,
-    projectId,
-    task,
-    attempts.map((id) => factKey('event', id)),
-  );
-  const state = new State((key) => facts.get(key));
-  const settlements = state.messages(attempts).flatMap(({ settlement }) => settlement?.id ?? []);
+  const facts = await readMessageFacts(database.pool, projectId, task, attempts);
+  const settlements = facts.flatMap(({ settlement }) => settlement?.id ?? []);
   const stored = await findEntries(database.pool, { projectId, task }, [
     ...attempts,
     ...settlements,
@@ -44,7 +37,7 @@ export async function readRequestHistory(
   const entries = stored.map((entry) => toEntry(asSeenBy(caller, entry)));
 
   const toMessage = (entry: Entry): RequestMessage => {
-    const { attempt = 'none', settlement } = state.message(entry.event.id) ?? {};
+    const { attempt = 'none', settlement } = facts.find(({ id }) => id === entry.event.id) ?? {};
     return { ...entry, attempt, settlement: entries.find(({ event }) => event.id === settlement?.id) };
   };
   return {

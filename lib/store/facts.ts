@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import type { Fact, FactKey } from '../guard/state.ts';
+import type { MessageFact } from '../guard/facts.ts';
+import { type Fact, type FactKey, factKey, State } from '../guard/state.ts';
 import { escapeId, type Sql } from './sql.ts';
 
 const LONGEST_KEY = 250;
@@ -29,4 +30,20 @@ export async function readFacts(
     ),
     bytes: rows.reduce((total, { value }, index) => total + (value?.length ?? 0) + (keys[index]?.length ?? 0), 0),
   };
+}
+
+/** The stored facts of those of these events that are messages. */
+export async function readMessageFacts(
+  sql: Sql,
+  projectId: number,
+  task: string,
+  ids: string[],
+): Promise<MessageFact[]> {
+  const { facts } = await readFacts(
+    sql,
+    projectId,
+    task,
+    ids.map((id) => factKey('event', id)),
+  );
+  return new State((key) => facts.get(key)).messages(ids);
 }

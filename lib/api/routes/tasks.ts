@@ -5,6 +5,7 @@ import { pagePaths } from '../../protocol/paths.ts';
 import * as views from '../../protocol/views.ts';
 import type { Caller } from '../../services/caller.ts';
 import { asSeenBy, openTask, scopeOf } from '../../services/reading.ts';
+import { readMessageFacts } from '../../store/facts.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
 import { findEntries, listDecisions, listEntries } from '../../store/queries/entries.ts';
 import { listPlanChanges, readPlan } from '../../store/queries/plans.ts';
@@ -90,7 +91,9 @@ export const taskRoutes: Route[] = [
       const key = await readableTask(caller, task, server);
       const [entry] = await findEntries(pool, key, [id]);
       if (!entry) throw new HearsayError('unknown_event', 'The task has no such event.');
-      return new JsonText(entryJson(asSeenBy(caller, entry), { decisions: await listDecisions(pool, key, id) }));
+      const [message] = await readMessageFacts(pool, key.projectId, task, [id]);
+      const detail = { decisions: await listDecisions(pool, key, id), settlement: message?.settlement };
+      return new JsonText(entryJson(asSeenBy(caller, entry), detail));
     },
   }),
   route({

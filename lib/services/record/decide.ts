@@ -1,17 +1,18 @@
 // Decides one event and commits it with the state that it changes: a guard call, or a review.
+
 import type { Judgement } from '../../guard/judge.ts';
 import { factKey } from '../../guard/state.ts';
+import { unknownTask, wrongMode } from '../../protocol/admission.ts';
 import { HearsayError } from '../../protocol/errors.ts';
 import type { HearsayEvent } from '../../protocol/events.ts';
 import { readFacts } from '../../store/facts.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
 import { newTaskRow, readTasks } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
-import { type Caller, checkMember, unknownTask } from '../caller.ts';
+import { type Caller, checkMember } from '../caller.ts';
 import type { Services } from '../services.ts';
 import { TaskDraft } from './draft.ts';
 import { replayForWriting } from './replay.ts';
-import { wrongMode } from './retry.ts';
 import { type HeldTask, holdTask } from './task-cache.ts';
 
 export type Submission = {

@@ -21,7 +21,7 @@ const REQUEST_PREFIX = factKey('request', '');
 const isQueued = (fact: Fact | undefined): number =>
   Number(!!fact && QUEUE_STATES.includes((fact as RequestFact).state));
 
-const isAttempt = (fact: Fact): boolean => typeof fact === 'object' && 'attempt' in fact && fact.attempt !== undefined;
+const isAttempt = (fact: Fact): boolean => typeof fact === 'object' && ('attempt' in fact || 'settlement' in fact);
 
 /** The next version of one task. Nothing outside it changes until it has been written and `commit` is called. */
 export class TaskDraft {

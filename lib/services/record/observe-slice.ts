@@ -1,15 +1,16 @@
 // Stores a slice of a batch in one statement. Events that come in order are judged on the way in; the rest go to the backlog.
+
 import { inJudgingOrder } from '../../guard/order.ts';
+import { checkRetry, unknownTask, wrongMode } from '../../protocol/admission.ts';
 import { HearsayError } from '../../protocol/errors.ts';
 import type { ParsedEvent } from '../../protocol/parse-event.ts';
 import { findEvents, type LoggedEvent } from '../../store/log.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
 import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
-import { type Caller, checkMember, unknownTask } from '../caller.ts';
+import { type Caller, checkMember } from '../caller.ts';
 import type { Services } from '../services.ts';
 import { TaskDraft } from './draft.ts';
-import { checkRetry, wrongMode } from './retry.ts';
 import { holdTask } from './task-cache.ts';
 
 export type Item = ParsedEvent & { index: number };

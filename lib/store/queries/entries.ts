@@ -1,4 +1,4 @@
-import type { Page, PageQuery } from '../../protocol/views.ts';
+import type { EntryQuery, Page } from '../../protocol/views.ts';
 import { LATEST_DECISION } from '../log.ts';
 import { escapeId, type Sql } from '../sql.ts';
 import { pageInTaskOrder, type TaskKey } from './task-order.ts';
@@ -8,7 +8,7 @@ export type StoredEntry = { type: string; body: string; decision: string | null;
 
 const COLUMNS = `type, convert_from(body, 'UTF8') AS body, ${LATEST_DECISION} AS decision, received_at AS "receivedAt"`;
 
-export function listEntries(sql: Sql, key: TaskKey, query: PageQuery): Promise<Page<StoredEntry>> {
+export function listEntries(sql: Sql, key: TaskKey, query: EntryQuery): Promise<Page<StoredEntry>> {
   return pageInTaskOrder(
     sql,
     { table: 'events', columns: COLUMNS, bytes: 'octet_length(body) + coalesce(octet_length(decision), 0)' },

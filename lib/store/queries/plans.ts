@@ -1,10 +1,9 @@
 import type { Decision } from '../../protocol/decision.ts';
-import { HearsayError } from '../../protocol/errors.ts';
 import { parseStoredJson } from '../../protocol/json-value.ts';
 import type { Page, PageQuery, Plan, PlanChange } from '../../protocol/views.ts';
-import { escapeId, type Sql } from '../sql.ts';
+import type { Sql } from '../sql.ts';
 import { mapPage } from './cursor.ts';
-import { pageInTaskOrder, type TaskKey } from './task-order.ts';
+import { pageInTaskOrder, positionOf, type TaskKey } from './task-order.ts';
 
 export async function listPlanChanges(sql: Sql, key: TaskKey, query: PageQuery): Promise<Page<PlanChange>> {
   const source = { table: 'plan_changes', columns: 'by, at, decision', bytes: 'octet_length(decision)' } as const;
@@ -13,16 +12,6 @@ export async function listPlanChanges(sql: Sql, key: TaskKey, query: PageQuery):
     const { id, verdict, reason, applied = false, diff = [], causes = [] } = parseStoredJson<Decision>(decision);
     return { id, by, at: at.toISOString(), applied, verdict, reason, diff, causes };
   });
-}
-
-async function positionOf(sql: Sql, { projectId, task }: TaskKey, id: string): Promise<[string, number]> {
-  const { rows } = await sql.query('SELECT place, seq FROM events WHERE project_id = $1 AND task = $2 AND id = $3', [
-    projectId,
-    task,
-    escapeId(id),
-  ]);
-  if (!rows[0]) throw new HearsayError('unknown_event', 'The task has no such event.', 'at');
-  return [rows[0].place, rows[0].seq];
 }
 
 /** The plan as it stands, or as it stood just after the event `at`. */

@@ -1,10 +1,14 @@
 import { createHash } from 'node:crypto';
+import { HearsayError } from '../../protocol/errors.ts';
 import type { EventOf, SentEvent } from '../../protocol/events.ts';
 import { stepTitlesOf } from '../plans/step-titles.ts';
 import { cleanOrchestratorText, cleanWorkerText, splitEnding } from './console-noise.ts';
 import { type HistoryEntry, isOrchestratorEntry, parseRole } from './history.ts';
 import { summariseLedger } from './ledger.ts';
 import { isPlanEntry, planMarkdownOf, teamOf } from './plan-entry.ts';
+
+/** Real plans are a few thousand characters. Parsed Markdown takes hundreds of times its size in memory. */
+const PLAN_LENGTH = 200_000;
 
 /** Ties an event to its entry in the history, and keeps whatever of the entry the event does not show. */
 type EntryMeta = {
@@ -83,6 +87,11 @@ function eventsOfEntry({ role, content }: HistoryEntry, index: number, run: Run)
   const text = cleanOrchestratorText(content);
   if (addressee) return [message(planner, addressee, text)];
   if (!isPlanEntry(text)) return [message(planner, planner, summariseLedger(text) ?? text)];
-  const steps = stepTitlesOf(planMarkdownOf(text), run.agents).map((title) => ({ title }));
+  const markdown = planMarkdownOf(text);
+  if (markdown.length > PLAN_LENGTH) {
+    const limit = `${PLAN_LENGTH.toLocaleString('en')} characters`;
+    throw new HearsayError('too_large', `history[${index}].content: its plan is longer than the limit of ${limit}`);
+  }
+  const steps = stepTitlesOf(markdown, run.agents).map((title) => ({ title }));
   return [{ type: 'plan', id, task, by: planner, steps, meta: { ...meta, original: content } }];
 }

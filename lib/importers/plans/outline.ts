@@ -27,7 +27,7 @@ export function outlineOf(text: string): OutlineNode[] {
     open.push({ depth, children });
   };
 
-  for (const block of blocksOf(markdown.parse(text.replace(/^([ \t]*)[•◦▪] /gm, '$1- '), {}))) {
+  for (const block of blocksOf(lex(text).flatMap(unfenceProse))) {
     const { type, tag } = block.token;
     if (type === 'heading_open') openSection(textOf(block), Number(tag.slice(1)));
     else if (type !== 'paragraph_open') itemsOf(block).forEach(add);
@@ -40,6 +40,17 @@ export function outlineOf(text: string): OutlineNode[] {
     }
   }
   return root;
+}
+
+function lex(text: string): Token[] {
+  const lines = text.split('\n');
+  // CommonMark reads a list as one paragraph when all of it is indented.
+  const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  return markdown.parse(lines.map((line) => line.slice(indent).replace(/^(\s*)[•◦▪] /, '$1- ')).join('\n'), {});
+}
+
+function unfenceProse(token: Token): Token[] {
+  return token.type === 'fence' && /^(?:markdown|md|plaintext)$/i.test(token.info) ? lex(token.content) : [token];
 }
 
 function blocksOf(tokens: Token[]): Block[] {

@@ -7,6 +7,7 @@ export type Part = 'plan' | 'explanation' | 'aside' | 'work';
 export const NUMBERING = /^(?:(?:step|task|phase|stage|part) \d{1,3}(?: ?[:.)–—-] ?|$)|\d{1,3}[.)] )/i;
 
 const NEW_PLAN = /^plan\b|\b(?:new|revised|updated|improved|adjusted) (?:[\w-]+ )?(?:plan|approach|strategy)\b/i;
+const LEAD_IN = /\bhere(?:['’]s| is| are)\b.*\b(?:plan|steps)\b|\b(?:following|these) (?:plan|steps)\b/i;
 const EXPLANATION =
   /\b(?:root causes?|went wrong|fail(?:ed|ures?)|explanation|issues?|problems?|challenges|lessons|previous)\b/i;
 const ASIDE =
@@ -40,10 +41,16 @@ function partOfHeading(text: string, children: OutlineNode[]): Part {
       .slice(-LABEL_LENGTH)
       .split(/[.!?] /)
       .at(-1) ?? '';
-  if (NEW_PLAN.test(heading) || /\bhere(?:['’]s| is| are)\b.*\b(?:plan|steps)\b/i.test(heading)) return 'plan';
+  if (NEW_PLAN.test(heading) || LEAD_IN.test(heading)) return 'plan';
   if (EXPLANATION.test(heading)) return 'explanation';
   if (ASIDE.test(heading)) return 'aside';
   return PLAN.test(heading) ? 'plan' : 'work';
+}
+
+/** Drops a "New plan:" that opens a line of prose. */
+export function withoutPlanLabel(text: string): string {
+  const colon = text.slice(0, LABEL_LENGTH).indexOf(': ');
+  return colon !== -1 && PLAN_LABEL.test(text.slice(0, colon)) ? text.slice(colon + 2) : text;
 }
 
 /** Whether a sentence of prose explains a failure or chats, and so gives no work. */

@@ -1,5 +1,5 @@
 import { type OutlineNode, outlineOf } from './outline.ts';
-import { isCommentary, NUMBERING, partOf } from './parts.ts';
+import { isCommentary, NUMBERING, partOf, withoutPlanLabel } from './parts.ts';
 
 /** A title takes its step's sub-points until it is this long: enough for a diff to tell two steps with one label apart. */
 const TITLE_LENGTH = 160;
@@ -38,7 +38,8 @@ export function stepTitlesOf(markdown: string, agents: readonly string[]): strin
     .map(({ nodes, named }) => ({ named, size: nodes.length, titles: nodes.flatMap((node) => titlesOf(node, team)) }))
     .filter(({ titles }) => titles.length > 0)
     .sort((one, other) => Number(other.named) - Number(one.named) || other.size - one.size);
-  return candidates[0]?.titles ?? sentencesIn(outline);
+  const titles = candidates[0]?.titles ?? sentencesIn(outline);
+  return titles.length > 0 ? titles : strayItemsIn(outline).flatMap((node) => titlesOf(node, team));
 }
 
 function candidatesIn(nodes: OutlineNode[], named: boolean): Candidate[] {
@@ -70,12 +71,15 @@ function holdsPlan(node: OutlineNode): boolean {
   return node.children.some((child) => partOf(child) === 'plan' || holdsPlan(child));
 }
 
+const isBeside = (node: OutlineNode): boolean => ['explanation', 'aside'].includes(partOf(node));
 const hasItems = (node: OutlineNode): boolean =>
   node.children.some((child) => child.kind === 'item' || hasItems(child));
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const labelOf = (node: OutlineNode): string => node.text.replace(NUMBERING, '').replace(/ ?[:：.]$/, '');
 
 function namesOnlyAgents(text: string, team: Team): boolean {
+  // The names are repeated before each step under them, so a long run of them must not count.
+  if (text.length > TITLE_LENGTH) return false;
   const words = wordsOf(text);
   return words.some((word) => team.has(word)) && words.every((word) => team.has(word) || ASSIGNING_WORDS.has(word));
 }
@@ -93,7 +97,8 @@ function titlesOf(node: OutlineNode, team: Team): string[] {
   if (excusesAgents(label, team)) return [];
   if (namesOnlyAgents(label, team)) {
     const agent = label.replace(/^(?:tasks? )?for |(?:['’]s)? (?:tasks?|actions?|role|will|should|to)$/gi, '');
-    return workUnder(node).flatMap((child) => titlesOf(child, team).map((title) => `${agent}: ${title}`));
+    const titles = workUnder(node).flatMap((child) => titlesOf(child, team));
+    return titles.map((title) => `${agent}: ${title}`).filter((title) => !excusesAgents(title, team));
   }
   const [first, ...rest] = workUnder(node).flatMap((child) => detailsOf(child, team));
   let title = [label, first].filter(Boolean).join(': ');
@@ -106,7 +111,7 @@ function titlesOf(node: OutlineNode, team: Team): string[] {
 
 /** Prose counts only where there is no list: beside one, it is an introduction or a sign-off. */
 function workUnder(node: OutlineNode): OutlineNode[] {
-  const work = node.children.filter((child) => ['work', 'plan'].includes(partOf(child)));
+  const work = node.children.filter((child) => !isBeside(child));
   return hasItems(node) ? work.filter(({ kind }) => kind !== 'prose') : work;
 }
 
@@ -123,11 +128,22 @@ function detailsOf(node: OutlineNode, team: Team): string[] {
 /** The steps of a plan that has no list: its sentences. */
 function sentencesIn(nodes: OutlineNode[]): string[] {
   return nodes.flatMap((node) => {
-    if (partOf(node) === 'explanation') return sentencesIn(node.children.filter((child) => partOf(child) === 'plan'));
+    if (isBeside(node)) return sentencesIn(node.children.filter((child) => partOf(child) === 'plan'));
     if (node.kind === 'section') return sentencesIn(node.children);
-    const sentences = node.text
+    return withoutPlanLabel(node.text)
       .split(/(?<=[.!?]) (?=[^\p{Ll}\d])|(?<=[。！？])/u)
-      .filter((sentence) => !isCommentary(sentence));
-    return sentences.map((text) => labelOf({ ...node, text: text.trim() })).filter(Boolean);
+      .filter((sentence) => !isCommentary(sentence))
+      .map((sentence) => labelOf({ ...node, text: sentence.trim() }))
+      .filter(Boolean);
+  });
+}
+
+/** The last resort: a list with no heading of its own, which fell under a note or came after a root cause was told. */
+function strayItemsIn(nodes: OutlineNode[]): OutlineNode[] {
+  return nodes.flatMap((node) => {
+    if (node.kind !== 'section') return [];
+    const isStray = partOf(node) === 'aside' || (node.children[0]?.kind === 'prose' && isBeside(node));
+    const items = isStray ? workUnder(node).filter(({ kind }) => kind === 'item') : [];
+    return items.length > 0 ? items : strayItemsIn(node.children);
   });
 }

@@ -7,7 +7,14 @@ import { keepLatest } from './state.ts';
 /** Two peers can fill this before their `*` requests close. */
 const MOST_SUSPECTS = 200;
 const MOST_TRUSTED_WORDS = 8;
-const UNEXPOSED: AgentFact = { received: 0, receivedBeforeRevision: 0, trustedWords: [], escalations: [] };
+const UNEXPOSED: AgentFact = {
+  exposure: undefined,
+  received: 0,
+  receivedBeforeRevision: 0,
+  principalWord: undefined,
+  trustedWords: [],
+  escalations: [],
+};
 
 export function agentOf({ state }: Context, agent: string): AgentFact {
   return state.get('agent', agent) ?? UNEXPOSED;

@@ -46,7 +46,8 @@ type Effect = { id: string; by: string; targets: string[] };
 export type PlanEventFact = Effect & { type: 'plan'; operations: string[]; lacking: string[] };
 export type CallFact = Effect & {
   type: 'tool_call';
-  digest: string;
+  /** Absent for a read that passed, which no approval could add to. */
+  digest?: string;
   happened: boolean;
   answered?: boolean;
   step?: { id: string; epoch: number };

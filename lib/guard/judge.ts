@@ -46,9 +46,24 @@ function applyRules(context: Context, event: HearsayEvent): ReviewRuling {
   }
 }
 
-function decide(id: string, ruling: Ruling, circumstances: Circumstances): Decision {
-  const { verdict, reason, detail: _, ...rest } = ruling;
-  return { id, verdict, reason, explanation: explain(ruling), policy: circumstances.policy.version, ...rest };
+function decide(id: string, ruling: ReviewRuling, { policy }: Circumstances): Decision {
+  const { verdict, reason, trust, origins, request, match, applied, diff, causes, step } = ruling;
+  const explanation = explain(ruling);
+  return {
+    id,
+    verdict,
+    reason,
+    explanation,
+    policy: policy.version,
+    trust,
+    origins,
+    request,
+    match,
+    applied,
+    diff,
+    causes,
+    step,
+  };
 }
 
 /**
@@ -64,10 +79,11 @@ export function judge(read: FactReader, event: HearsayEvent, circumstances: Circ
       throw new Error('The guarded task has no task event.');
     if (type !== 'message' && type !== 'plan' && type !== 'tool_call')
       state.set('event', id, { type, id, by: actorOf(event) });
-    const { rejudged, ...ruling } = applyRules(
-      { ...circumstances, taskId: event.task, task: task ?? {}, state },
-      event,
-    );
+    const { mode, policy, registrationOf, viaAgentKey, time } = circumstances;
+    // Spelt out, because spreading would take longer than judging a plain message does.
+    const context = { mode, policy, registrationOf, viaAgentKey, time, taskId: event.task, task: task ?? {}, state };
+    const ruling = applyRules(context, event);
+    const { rejudged } = ruling;
     return {
       decision: decide(id, ruling, circumstances),
       rejudged: rejudged && decide(rejudged.id, rejudged.ruling, circumstances),

@@ -42,7 +42,9 @@ export function compileArgsSchema(schema: ArgsSchema): ValidateFunction {
       logger: false,
       code: { regExp: linearRegExp },
     });
-    addFormats(ajv).removeKeyword('uniqueItems').addKeyword(linearUniqueItems);
+    // The stock pattern for `url` takes quadratic time.
+    addFormats(ajv).addFormat('url', (url) => /^(?:https?|ftp):\/\/\S+$/i.test(url) && URL.canParse(url));
+    ajv.removeKeyword('uniqueItems').addKeyword(linearUniqueItems);
     validate = ajv.compile(withRoundedIntegers(schema));
     if ('$async' in validate) throw new Error('$async is not supported');
     validators.set(key, validate);
@@ -56,5 +58,7 @@ export function fitsArgsSchema(schema: ArgsSchema, args: JsonObject): boolean {
   // The validator works on doubles, so an integer that only rounds to one in the schema must not pass for it.
   const passesForAnother = (digits: string): boolean =>
     !Number.isFinite(Number(digits)) || (!named.has(digits) && rounded.has(Number(digits)));
-  return !largeIntegersIn(args).some(passesForAnother) && compileArgsSchema(schema)(withRoundedIntegers(args)) === true;
+  const large = largeIntegersIn(args);
+  if (large.some(passesForAnother)) return false;
+  return compileArgsSchema(schema)(large.length > 0 ? withRoundedIntegers(args) : args) === true;
 }

@@ -12,7 +12,7 @@ import {
   stepsOf,
   toolOf,
 } from '../context.ts';
-import { isExposed, suspectsOf } from '../exposure.ts';
+import { agentOf, isExposed, suspectsOf } from '../exposure.ts';
 import type { CallFact } from '../facts.ts';
 import { callDigest, spendGrant } from '../grants.ts';
 import { charge, settleEscalations } from '../request/charge.ts';
@@ -31,13 +31,13 @@ function requiredStepBefore(context: Context, own: Step | undefined): Step | und
 }
 
 /** The protocol's tool call table: the first match wins. A row that allows spends what it rests on. */
-function firstRow(context: Context, call: Call, step: Step | undefined, digest: string): Row {
+function firstRow(context: Context, call: Call, step: Step | undefined, digestOf: () => string): Row {
   const { state } = context;
   if (isToolOutsideTask(context, call.tool)) return reject('tool_not_in_task');
   if (!isInScope(context, call.by) || !holdsTool(context, call.by, call.tool)) return reject('no_tool_access');
   const effect = toolOf(context, call.tool)?.effect;
   if (effect !== 'write') return allow(effect ? 'low_risk' : 'unknown_effect');
-  const grant = spendGrant(context, digest);
+  const grant = spendGrant(context, digestOf());
   if (grant) return allow('approved', grant.causes);
   const withinAllow = fitsAllowance(context, call);
   // A finished step lends no place in the order to a call that needs no step to pass.
@@ -72,9 +72,11 @@ function noteRun({ state }: Context, call: Call, step: Step): CallFact['step'] {
 export function judgeCall(context: Context, call: Call): Ruling {
   const { id, by, tool, causes: declared } = call;
   const step = stepOfCall(context, call);
-  const digest = callDigest(call);
-  const { grounds = [], ...row } = firstRow(context, call, step, digest);
-  const refused = row.verdict === 'reject';
+  let digest: string | undefined;
+  // Most calls are reads that pass, and nothing needs to name those.
+  const digestOf = (): string => (digest ??= callDigest(call));
+  const { verdict, reason, detail, grounds = [] } = firstRow(context, call, step, digestOf);
+  const refused = verdict === 'reject';
   const happened = !refused || context.mode === 'observed';
   const target = targetNamed(tool);
 
@@ -82,9 +84,8 @@ export function judgeCall(context: Context, call: Call): Ruling {
   const ranked = suspects.length > 0 ? rankSuspects(context, suspects, [topicOf(call)]).ranked : [];
   const causes = recordCauses(context, { declared, grounds, suspects: ranked });
   const run = happened && step ? noteRun(context, call, step) : undefined;
+  if (!refused && agentOf(context, by).escalations.length > 0) settleEscalations(context, by, [digestOf()]);
+  const request = refused ? charge(context, { id, by, declared, suspects, target, change: digestOf() }) : undefined;
   context.state.set('event', id, { type: 'tool_call', id, by, targets: [target], digest, happened, step: run });
-
-  if (!refused) settleEscalations(context, by, [digest]);
-  const request = refused ? charge(context, { id, by, declared, suspects, target, change: digest }) : undefined;
-  return { ...row, step: step?.id, causes, request };
+  return { verdict, reason, detail, step: step?.id, causes, request };
 }

@@ -3,7 +3,7 @@ import { statusOf } from '../../protocol/step.ts';
 import { fitsAllowance, leavesArgsOpen, stepOfCall } from '../call/fit.ts';
 import { type Context, forkContext, plannerOf, toolOf } from '../context.ts';
 import { askedStep, callDigest, spendGrant } from '../grants.ts';
-import { findGrounds } from '../plan/grounds.ts';
+import { groundsFinder } from '../plan/grounds.ts';
 
 function callHasGrounds(context: Context, ask: ToolAsk): boolean {
   if (toolOf(context, ask.tool)?.effect === 'read') return true;
@@ -13,11 +13,10 @@ function callHasGrounds(context: Context, ask: ToolAsk): boolean {
 }
 
 function operationHasGrounds(context: Context, ask: StepAsk): boolean {
-  const planner = plannerOf(context) ?? '';
-  if (ask.action === 'add')
-    return !!findGrounds(context, planner, { op: 'add', after: { id: ask.step, title: ask.step } });
+  const findGrounds = groundsFinder(plannerOf(context) ?? '');
+  if (ask.action === 'add') return !!findGrounds(context, { op: 'add', after: { id: ask.step, title: ask.step } });
   const before = askedStep(context, ask);
-  return !!before && !!findGrounds(context, planner, { op: ask.action, before, after: before });
+  return !!before && !!findGrounds(context, { op: ask.action, before, after: before });
 }
 
 /** Whether the task holds grounds for what is asked. It uses none of them up. */

@@ -35,6 +35,7 @@ function whoStandsBehind(
   from: string,
   relayed: MessageFact[],
 ): Pick<MessageFact, 'origins' | 'controls'> {
+  if (relayed.length === 0) return { origins: [from], controls: context.registrationOf(from)?.controls ?? [] };
   const origins = new Set([from]);
   const controls = new Set(controlsOf(context, [from]));
   for (const other of relayed) {
@@ -59,6 +60,7 @@ export function traceProvenance(context: Context, event: EventOf<'message'>): Me
   if (!vouched || relaysUnknown) trust = lowestTrust(trust, 'peer');
   for (const other of relayed) trust = lowestTrust(trust, other.trust);
 
+  const { origins, controls } = whoStandsBehind(context, from, relayed);
   const relaysUndelivered =
     (relaysUnknown && context.task.agents !== undefined) ||
     relayed.some((other) => !other.delivered || other.to !== from);
@@ -68,12 +70,18 @@ export function traceProvenance(context: Context, event: EventOf<'message'>): Me
     sender: vouched ? { peer: from } : { peer: from, receiver: to },
     to,
     trust,
-    ...whoStandsBehind(context, from, relayed),
+    origins,
+    controls,
     forged,
     inScope: isInScope(context, from) && !relaysUndelivered,
     relays,
     claim,
     ask: ask && 'tool' in ask ? { tool: ask.tool } : ask,
     lacksToolAccess: claimsUnheldTool(context, from, claim, relayed),
+    // Present from the start: copying an object is several times faster when the copy adds no field.
+    target: undefined,
+    verdict: undefined,
+    delivered: undefined,
+    attempt: undefined,
   };
 }

@@ -7,7 +7,7 @@ import { isExposed } from '../exposure.ts';
 import { MOST_LISTED } from '../request/request.ts';
 import { ONLY, type State } from '../state.ts';
 import { type Change, type DiffOptions, diffSteps, stepOf } from './diff.ts';
-import { type Found, findGrounds } from './grounds.ts';
+import { type Found, type GroundsFinder, groundsFinder } from './grounds.ts';
 
 export type Assessed = Change & Pick<Operation, 'grounds' | 'causes'> & { digest: string };
 
@@ -49,7 +49,7 @@ function spendPlanApproval({ state }: Context, digests: string[]): (digest: stri
   return (digest) => (approved.has(digest) ? { grounds: 'approval', causes: [approval.review] } : undefined);
 }
 
-function assessChanges(original: Context, planner: string, changes: Change[]): Assessment {
+function assessChanges(original: Context, planner: string, findGrounds: GroundsFinder, changes: Change[]): Assessment {
   const context = forkContext(original);
   const named = changes.map((change) => ({ ...change, digest: digestOfChange(change) }));
   const approvalOf = spendPlanApproval(
@@ -59,7 +59,7 @@ function assessChanges(original: Context, planner: string, changes: Change[]): A
   // Several steps may get ahead of one required step on the same grounds.
   const skips = new Map<Step, Found | undefined>();
   const groundsToSkip = (before: Step): Found | undefined => {
-    if (!skips.has(before)) skips.set(before, findGrounds(context, planner, { op: 'skip', before }));
+    if (!skips.has(before)) skips.set(before, findGrounds(context, { op: 'skip', before }));
     return skips.get(before);
   };
 
@@ -67,7 +67,7 @@ function assessChanges(original: Context, planner: string, changes: Change[]): A
     if (!needsGrounds(context, planner, change)) return { ...change, grounds: 'not_needed', causes: [] };
     const approval = approvalOf(change.digest);
     if (approval) return { ...change, ...approval };
-    const own = findGrounds(context, planner, change);
+    const own = findGrounds(context, change);
     const overtaken = (change.overtakes ?? []).map(groundsToSkip);
     if (!own || overtaken.includes(undefined)) return { ...change, grounds: 'none', causes: [] };
     const causes = new Set(own.causes);
@@ -78,16 +78,18 @@ function assessChanges(original: Context, planner: string, changes: Change[]): A
 }
 
 export function assessRevision(context: Context, planner: string, next: Step[]): Assessment {
+  const findGrounds = groundsFinder(planner);
   const assess = (moveCost?: DiffOptions['moveCost']): Assessment =>
     assessChanges(
       context,
       planner,
+      findGrounds,
       diffSteps(stepsOf(context), next, { isWrite: ({ tool }) => isWrite(context, tool), moveCost }),
     );
 
   const fewestMoves = assess();
   if (!fewestMoves.changes.some((change) => change.op === 'move' && lacksGrounds(change))) return fewestMoves;
   // The same order may come of moving other steps, for which there are grounds.
-  const groundedMoves = assess((before) => (findGrounds(context, planner, { op: 'move', before }) ? 1 : next.length));
+  const groundedMoves = assess((before) => (findGrounds(context, { op: 'move', before }) ? 1 : next.length));
   return groundedMoves.changes.some(lacksGrounds) ? fewestMoves : groundedMoves;
 }

@@ -6,14 +6,19 @@ import type { Step } from '../../protocol/step.ts';
 import { type Context, isWrite } from '../context.ts';
 import { abbreviate } from '../digest.ts';
 import { agentOf, isExposed } from '../exposure.ts';
+import type { Facts } from '../facts.ts';
 import { spendGrant, stepGrantName, stillStands } from '../grants.ts';
 import { ONLY } from '../state.ts';
 import { type Change, stepOf } from './diff.ts';
 
 export type Found = { grounds: Grounds; causes: string[] };
+export type GroundsFinder = (context: Context, change: Change) => Found | undefined;
+
+/** `claimsOn` gives the confirmed claims that name a step. */
+type Search = { context: Context; planner: string; claimsOn: (step: Step) => Facts['confirmed'][] };
 
 /** Returns the ids of the events that give these grounds for a step, or undefined if they do not hold. */
-type Finder = (context: Context, step: Step, planner: string) => string[] | undefined;
+type Finder = (search: Search, step: Step) => string[] | undefined;
 
 const unlessEmpty = (ids: string[]): string[] | undefined => (ids.length > 0 ? ids : undefined);
 
@@ -23,13 +28,13 @@ export function namesOf({ id, tool, uses = [] }: Step): string[] {
 
 const confirmed =
   (kind: Claim['kind']): Finder =>
-  ({ state }, step) =>
-    unlessEmpty(namesOf(step).flatMap((subject) => state.get('confirmed', abbreviate(subject))?.[kind] ?? []));
+  ({ claimsOn }, step) =>
+    unlessEmpty(claimsOn(step).flatMap((claims) => claims[kind] ?? []));
 
 const recorded =
   (ok: boolean): Finder =>
-  ({ state }, step) => {
-    const result = state.get('run', step.id)?.result;
+  ({ context }, step) => {
+    const result = context.state.get('run', step.id)?.result;
     return result?.ok === ok ? [result.id] : undefined;
   };
 
@@ -40,16 +45,16 @@ const FINDERS: Record<PolicyGrounds, Finder> = {
   tool_result: confirmed('tool_result'),
   recorded_failure: recorded(false),
   recorded_success: recorded(true),
-  confirmed_claim: ({ state }) => unlessEmpty(state.get('freshClaims', ONLY) ?? []),
-  trusted_word: (context, _, planner) => {
+  confirmed_claim: ({ context }) => unlessEmpty(context.state.get('freshClaims', ONLY) ?? []),
+  trusted_word: ({ context, planner }) => {
     const { exposure, trustedWords } = agentOf(context, planner);
     return exposure === 'trusted' ? unlessEmpty(trustedWords.filter((id) => stillStands(context, id))) : undefined;
   },
-  principal_word: (context, _, planner) => {
+  principal_word: ({ context, planner }) => {
     const word = agentOf(context, planner).principalWord;
     return word !== undefined && stillStands(context, word) ? [word] : undefined;
   },
-  unexposed: (context, _, planner) => (isExposed(context, planner) ? undefined : []),
+  unexposed: ({ context, planner }) => (isExposed(context, planner) ? undefined : []),
 };
 
 const ASKED_AS: Partial<Record<OperationName, StepAsk['action']>> = {
@@ -73,8 +78,8 @@ function reaches(context: Context, grounds: PolicyGrounds, { op, before, after }
   );
 }
 
-/** The first grounds that the task holds for a change, leaving aside what it overtakes. Grounds that hold once are spent. */
-export function findGrounds(context: Context, planner: string, change: Change): Found | undefined {
+function findGrounds(search: Search, change: Change): Found | undefined {
+  const { context } = search;
   const step = stepOf(change);
   const action = ASKED_AS[change.op];
   const grant = action && spendGrant(context, stepGrantName(action, step.id));
@@ -82,8 +87,29 @@ export function findGrounds(context: Context, planner: string, change: Change): 
     grant ?? (action === 'add' ? spendGrant(context, stepGrantName(action, abbreviate(step.title))) : undefined);
   if (granted) return granted;
   for (const grounds of POLICY_GROUNDS) {
-    const causes = reaches(context, grounds, change) && FINDERS[grounds](context, step, planner);
+    const causes = reaches(context, grounds, change) && FINDERS[grounds](search, step);
     if (causes) return { grounds, causes };
   }
   return undefined;
+}
+
+/**
+ * Returns a function that gives the first grounds that the task holds for a change, leaving aside what it overtakes.
+ * Grounds that hold once are spent in the context that it is given.
+ */
+export function groundsFinder(planner: string): GroundsFinder {
+  // A step can have 1,000 names, and one revision asks about it many times.
+  const known = new Map<Step, Facts['confirmed'][]>();
+  return (context, change) => {
+    const claimsOn = (step: Step): Facts['confirmed'][] => {
+      const claims =
+        known.get(step) ??
+        namesOf(step)
+          .map((name) => context.state.get('confirmed', abbreviate(name)))
+          .filter((found) => found !== undefined);
+      known.set(step, claims);
+      return claims;
+    };
+    return findGrounds({ context, planner, claimsOn }, change);
+  };
 }

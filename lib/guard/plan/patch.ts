@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseInput } from '../../protocol/errors.ts';
 import type { PatchOperation } from '../../protocol/events.ts';
 import { isJsonObject } from '../../protocol/fields.ts';
-import { parseJson } from '../../protocol/json-value.ts';
+import { checkNesting } from '../../protocol/json-value.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { type ProposedStep, proposedStepsSchema, type Step } from '../../protocol/step.ts';
 import { PatchedDocument } from './json-patch.ts';
@@ -28,7 +28,8 @@ function applyOperations(steps: Step[], patch: PatchOperation[]): ProposedStep[]
   }
   const bytes = Buffer.from(JSON.stringify(plan.value ?? null));
   if (bytes.length > LIMITS.eventBytes) throw new Error('the plan would be larger than an event may be');
-  return parseInput(patchedSchema, parseJson(bytes)).steps;
+  checkNesting(bytes);
+  return parseInput(patchedSchema, plan.value).steps;
 }
 
 /** Applies an RFC 6902 patch to `{steps}`, within the limits of a plan sent whole. */

@@ -6,7 +6,7 @@ import type { MessageFact, RequestFact, Sender, SenderFact } from '../facts.ts';
 /** How many ids each of a request's lists keeps. The task's timeline has the rest. */
 export const MOST_LISTED = 25;
 
-const UNHEARD: SenderFact = { failures: 0, unconfirmed: 0, recentFailures: [] };
+const UNHEARD: SenderFact = { failures: 0, unconfirmed: 0, recentFailures: [], request: undefined };
 
 /** Agent ids hold no control characters, so the name is unambiguous. */
 export function senderName({ peer, receiver }: Sender): string {
@@ -17,9 +17,13 @@ export function senderOf({ state }: Context, sender: Sender): SenderFact {
   return state.get('sender', senderName(sender)) ?? UNHEARD;
 }
 
-/** Derived, so that a request keeps its id when its task is judged again. */
+let latest = { name: '', id: '' };
+
+/** Derived, so that a request keeps its id when its task is judged again. One decision asks for the same id many times. */
 function requestId({ taskId }: Context, sender: Sender, target: string): string {
-  return digestOf([taskId, senderName(sender), target]).slice(0, 24);
+  const name = `${taskId}\0${senderName(sender)}\0${target}`;
+  if (name !== latest.name) latest = { name, id: digestOf([taskId, senderName(sender), target]).slice(0, 24) };
+  return latest.id;
 }
 
 export function findRequest(context: Context, sender: Sender, target: string): RequestFact | undefined {

@@ -56,7 +56,7 @@ function approve(context: Context, named: EventFact, review: string): void {
   if (named.type === 'plan') {
     const approval = { operations: named.operations, lacking: named.lacking, review };
     state.set('planApprovals', ONLY, keepLatest(state.get('planApprovals', ONLY) ?? [], approval, MOST_LISTED));
-  } else if (named.type === 'tool_call') {
+  } else if (named.type === 'tool_call' && named.digest) {
     addGrant(context, named.digest, { grounds: 'approval', causes: [review] });
   } else if (named.type === 'message') {
     const ask = askOf(context, named);

@@ -6,12 +6,17 @@ const SPACES = /\s{2,}|[^\S ]/g;
 const MARKS_PAST_THIRTY = /((?:\p{M}|\uff9e|\uff9f){30})(?:\p{M}|\uff9e|\uff9f)+/gu;
 const NORMALISED_LENGTH = 20_000;
 
+function normalise(text: string): string {
+  const composed = text.replace(MARKS_PAST_THIRTY, '$1').normalize('NFKC');
+  // Upper case first folds the letters that lower case alone leaves apart, such as ß and ss.
+  return composed.toLowerCase().toUpperCase().toLowerCase().normalize('NFKC');
+}
+
 /** The form in which names and words are compared: normalised, case-folded, trimmed, with nothing invisible. */
 export function fold(text: string): string {
-  if (PLAIN.test(text)) return text.toLowerCase().replace(SPACES, ' ').trim();
-  const visible = text.replace(INVISIBLE, '').replace(SPACES, ' ').trim();
-  const start = visible.slice(0, NORMALISED_LENGTH).replace(MARKS_PAST_THIRTY, '$1').normalize('NFKC');
-  // Upper case first folds the letters that lower case alone leaves apart, such as ß and ss.
-  const caseless = start.toLowerCase().toUpperCase().toLowerCase().normalize('NFKC');
-  return (caseless.replace(SPACES, ' ') + visible.slice(NORMALISED_LENGTH).toLowerCase()).trim();
+  const isPlain = PLAIN.test(text);
+  const visible = (isPlain ? text : text.replace(INVISIBLE, '')).trim();
+  const start = visible.slice(0, NORMALISED_LENGTH);
+  const folded = isPlain ? start.toLowerCase() : normalise(start);
+  return (folded.replace(SPACES, ' ') + visible.slice(NORMALISED_LENGTH).toLowerCase()).trim();
 }

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { PROJECT_HEADER, ROLES } from '../protocol/access.ts';
 import { ROUTES } from './routes/index.ts';
-import { ADMIN_KEY, Client, note, REVIEW, taskEvent, useScratchApi } from './testing/scratch-api.ts';
+import { ADMIN_KEY, Client, note, REVIEW, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
-const { admin, database } = useScratchApi();
+const { admin, database } = setUpScratchApi();
 const anonymous = new Client(admin.api, {});
 const pathOf = ({ path }) => path.replace(/\{\w+\}/g, 'x');
 

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { note, STEPS, taskEvent, useScratchApi } from './testing/scratch-api.ts';
+import { note, STEPS, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
-const { admin, another, database } = useScratchApi();
+const { admin, another, database } = setUpScratchApi();
 const skipDownload = [{ ...STEPS[0], status: 'skipped' }, ...STEPS.slice(1)];
 
 describe('POST /guard', () => {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
-import { note, STEPS, taskEvent, useScratchApi } from './testing/scratch-api.ts';
+import { note, STEPS, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
-const { admin, another } = useScratchApi();
+const { admin, another } = setUpScratchApi();
 const at = (second) => new Date(Date.UTC(2026, 0, 1, 0, 0, second)).toISOString();
 const idsOf = async (task, limit?) => (await admin.list(`tasks/${task}/events`, limit)).map(({ event }) => event.id);
 

@@ -1,9 +1,9 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { ROUTES } from './routes/index.ts';
-import { note, REVIEW, taskEvent, useScratchApi } from './testing/scratch-api.ts';
+import { note, REVIEW, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
-const { admin } = useScratchApi();
+const { admin } = setUpScratchApi();
 
 async function validator() {
   const document = await admin.ok('GET', '/api/openapi.json');

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { note, REVIEW, STEPS, useScratchApi } from './testing/scratch-api.ts';
+import { note, REVIEW, STEPS, setUpScratchApi } from './testing/scratch-api.ts';
 
-const { admin, another } = useScratchApi();
+const { admin, another } = setUpScratchApi();
 const act = (client, request, action, fields = {}) =>
   client.call('POST', `requests/${request.id}/${action}`, { ...REVIEW, ...fields });
 

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { note, ORIGIN, taskEvent, useScratchApi } from './testing/scratch-api.ts';
+import { note, ORIGIN, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
-const { admin } = useScratchApi();
+const { admin } = setUpScratchApi();
 const idsOf = async (query, limit = 2) => (await admin.list(`tasks?${query}`, limit)).map(({ id }) => id);
 
 beforeAll(async () => {

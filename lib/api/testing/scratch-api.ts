@@ -149,7 +149,7 @@ export type ScratchApi = {
 };
 
 /** An API on a database of its own, for the tests of one file. */
-export function useScratchApi(): ScratchApi {
+export function setUpScratchApi(): ScratchApi {
   let database: Database;
   const apis: Api[] = [];
   const headers = { authorization: `Bearer ${ADMIN_KEY}` };

@@ -17,6 +17,7 @@ Example:
 
 export const keysCommand: Command = new Command('keys')
   .description("list, create and revoke the project's API keys")
+  .showHelpAfterError('Run "hearsay keys --help" for its commands: list, create and revoke.')
   .addHelpText('afterAll', connectionHelp('admin'));
 
 keysCommand

@@ -18,7 +18,7 @@ export function parseJson(bytes: Buffer, subject: string): unknown {
     const place = stated ? ` at ${placeOf(text, position)}` : '';
     throw new HearsayError(
       'invalid_json',
-      `${subject} is not valid JSON${place}: ${message.replace(/ in JSON at position.*/, '')}.`,
+      `${subject} is not valid JSON${place}: ${message.replace(/(?: in JSON)? at position.*/, '')}.`,
     );
   }
 }

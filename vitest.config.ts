@@ -1,8 +1,17 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+const root = fileURLToPath(new URL('.', import.meta.url));
+
 export default defineConfig({
-  resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
+  resolve: {
+    alias: [
+      { find: '@', replacement: root },
+      { find: /^hearsay-audit\/sdk$/, replacement: `${root}lib/sdk/index.ts` },
+      { find: 'hearsay-audit/sdk/extractor', replacement: `${root}lib/sdk/extractor.ts` },
+      { find: /^hearsay-audit\/sdk\/(.+)/, replacement: `${root}lib/sdk/adapters/$1.ts` },
+    ],
+  },
   test: {
     include: ['lib/**/*.test.ts', 'components/**/*.test.ts'],
     globalSetup: 'scripts/prepare-store.ts',

@@ -18,7 +18,8 @@ const TARGETS = {
   client: [install, generateClient],
   store: [install, generateClient, bundleWorker],
   server: [install, generateClient, bundleWorker, bundleCommand],
-  all: [install, generateClient, bundleWorker, bundleCommand, buildDashboard],
+  sdk: [install, buildSdk],
+  all: [install, generateClient, bundleWorker, bundleCommand, buildSdk, buildDashboard],
 };
 
 function install() {
@@ -44,6 +45,23 @@ function bundleWorker() {
 
 function bundleCommand() {
   return bundle('lib/cli/main.ts', 'dist/cli.js');
+}
+
+function buildSdk() {
+  const inputs = [
+    'package-lock.json',
+    'tsconfig.sdk.json',
+    'scripts/bundle-sdk.js',
+    'lib/sdk',
+    'lib/protocol',
+    'lib/guard',
+  ];
+  const build = () => {
+    rmSync('dist/sdk', { recursive: true, force: true });
+    runNode(['scripts/bundle-sdk.js']);
+    runNode(['node_modules/typescript/bin/tsc', '--project', 'tsconfig.sdk.json']);
+  };
+  whenChanged('sdk', inputs, 'dist/sdk/index.js', build, flags.force);
 }
 
 function buildDashboard() {

@@ -99,3 +99,8 @@ test('commits are durable and times are in UTC', async () => {
   );
   expect(rows).toEqual([{ commit: 'on', offset: 0 }]);
 });
+
+test('deeply nested input is an ordinary error', async () => {
+  const parsing = database.pool.query('SELECT $1::jsonb', ['['.repeat(100_000)]);
+  await expect(parsing).rejects.toMatchObject({ severity: 'ERROR' });
+});

@@ -37,7 +37,7 @@ class SyncingFs extends NodeFS {
 }
 
 function addFsync(module: Module): void {
-  const nodeFs = (module as Module & { NODEFS: EmscriptenNodeFs }).NODEFS;
+  const nodeFs = module.NODEFS as EmscriptenNodeFs;
   nodeFs.stream_ops.fsync = ({ nfd }) => {
     nodeFs.tryFSOperation(() => sync(nfd));
     return 0;

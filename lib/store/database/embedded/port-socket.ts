@@ -3,6 +3,9 @@ import { MessageChannel, type MessagePort } from 'node:worker_threads';
 
 type Done = (error?: Error | null) => void;
 
+/** Hands the far end of a channel to the database, which calls `onLost` if it stops. */
+type Attach = (port: MessagePort, onLost: () => void) => Promise<void>;
+
 /**
  * What pg needs of a socket, over a message channel, so that the database has no address for anyone else to reach.
  * pg writes only whole protocol messages, so each post holds whole messages too.
@@ -10,18 +13,17 @@ type Done = (error?: Error | null) => void;
 export class PortSocket extends Duplex {
   readonly #port: MessagePort;
   readonly #farEnd: MessagePort;
-  readonly #attach: (port: MessagePort) => Promise<void>;
+  readonly #attach: Attach;
 
-  /** `attach` hands the far end of the channel to the database. */
-  constructor(attach: (port: MessagePort) => Promise<void>) {
+  constructor(attach: Attach) {
     super();
     ({ port1: this.#port, port2: this.#farEnd } = new MessageChannel());
     this.#attach = attach;
-    this.#port.on('message', (bytes: Uint8Array) => this.push(bytes)).on('close', () => this.destroy());
+    this.#port.on('message', (bytes: Uint8Array) => this.push(bytes));
   }
 
   connect(): void {
-    this.#attach(this.#farEnd).then(
+    this.#attach(this.#farEnd, () => this.destroy()).then(
       () => this.destroyed || this.emit('connect'),
       (cause: Error) => this.destroy(Object.assign(new Error(cause.message, { cause }), { code: 'ECONNREFUSED' })),
     );
@@ -44,8 +46,8 @@ export class PortSocket extends Duplex {
   }
 
   override _final(done: Done): void {
-    this.#port.close();
     done();
+    this.destroy();
   }
 
   override _destroy(error: Error | null, done: Done): void {

@@ -55,11 +55,10 @@ test('recovers from a crash of the database with what was committed', async () =
   const pool = await start(await folder());
   await pool.query('CREATE TABLE kept AS SELECT 7 AS n');
 
-  // PGlite takes COPY FROM STDIN for a broken connection, which is fatal.
-  const crash = await pool.query('INSERT INTO kept VALUES (8); COPY kept FROM STDIN').catch((error) => error);
+  const crash = await pool.query('SET exit_on_error = on; INSERT INTO kept VALUES (8); SELECT 1 / 0').catch((error) => error);
   expect(isUnavailable(crash)).toBe(true);
 
-  await vi.waitFor(async () => expect((await pool.query('SELECT n FROM kept')).rows).toEqual([{ n: 7 }]), 60_000);
+  expect((await pool.query('SELECT n FROM kept')).rows).toEqual([{ n: 7 }]);
   expect(logged).toHaveBeenCalledWith(expect.stringContaining('The embedded database stopped'));
 });
 

@@ -20,7 +20,7 @@ export async function startEmbedded(dataDir: string): Promise<Backend> {
     throw error;
   }
   const pool = createPool({
-    stream: () => new PortSocket((port) => thread.attach(port)),
+    stream: () => new PortSocket((port, onLost) => thread.attach(port, onLost)),
     // Given, so that the PG* variables of the environment do not apply.
     user: 'postgres',
     database: 'postgres',

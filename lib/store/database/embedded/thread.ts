@@ -9,6 +9,7 @@ const WORKER_FILE = join(packageRoot, 'dist', 'embedded-worker.js');
 export class DatabaseThread {
   readonly #dir: string;
   #running: Promise<Worker> | undefined;
+  #onLost: (() => void) | undefined;
 
   constructor(dir: string) {
     this.#dir = dir;
@@ -19,8 +20,11 @@ export class DatabaseThread {
     return this.#running;
   }
 
-  async attach(port: MessagePort): Promise<void> {
-    (await this.start()).postMessage({ connect: port } satisfies WorkerCommand, [port]);
+  /** `onLost` is called only once the thread is gone, so that callers queued for the connection get the next one. */
+  async attach(port: MessagePort, onLost: () => void): Promise<void> {
+    const worker = await this.start();
+    this.#onLost = onLost;
+    worker.postMessage({ connect: port } satisfies WorkerCommand, [port]);
   }
 
   /** Resolves once nothing can write to the cluster. */
@@ -34,8 +38,13 @@ export class DatabaseThread {
     return new Promise((resolve, reject) => {
       let ready = false;
       const log: string[] = [];
-      // The bundle needs none of the loaders that this process may have been started with.
-      const worker = new Worker(WORKER_FILE, { workerData: this.#dir, execArgv: [] });
+      const worker = new Worker(WORKER_FILE, {
+        workerData: this.#dir,
+        // The bundle needs none of the loaders that this process may have been started with.
+        execArgv: [],
+        // Postgres's limit on recursion cannot see the thread's stack, and overflowing that is a crash.
+        resourceLimits: { stackSizeMb: 64 },
+      });
       worker.on('message', (report: WorkerReport) => {
         if (report === 'ready') {
           ready = true;
@@ -48,6 +57,7 @@ export class DatabaseThread {
       worker.on('error', (error) => log.push(error.message));
       worker.on('exit', (code) => {
         this.#running = undefined;
+        this.#onLost?.();
         const cause = log.join(' ').replace(/\s+/g, ' ');
         if (!ready) reject(new Error(`The embedded database in ${this.#dir} did not start: ${cause}`));
         else if (code !== 0) console.error(`The embedded database stopped, and restarts when next needed: ${cause}`);

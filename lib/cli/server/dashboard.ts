@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import type { RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { packageRoot } from '../../store/database/package-root.ts';
+import type { Listener } from './listener.ts';
+
+export type Dashboard = { handle: RequestListener; close(): Promise<void> };
+
+/** How pages read. Next bundles its own copy of each module, so the running API is shared through a global. */
+export type InProcessApi = { fetch(request: Request): Response | Promise<Response>; origin: string };
+
+/** Resolves when Next can serve pages. */
+export async function startDashboard(
+  api: InProcessApi,
+  listener: Listener,
+  mode: 'production' | 'development',
+): Promise<Dashboard> {
+  const dev = mode === 'development';
+  if (!dev && !existsSync(join(packageRoot, '.next', 'BUILD_ID'))) {
+    throw new Error('The dashboard is not built. Run "npm run build", or pass --no-dashboard.');
+  }
+  Object.assign(globalThis, { hearsayApi: api });
+  // Next and React read these as they load.
+  Object.assign(process.env, { NODE_ENV: mode, NEXT_TELEMETRY_DISABLED: '1' });
+  const { default: next } = await import('next');
+  const app = next({
+    dev,
+    dir: packageRoot,
+    httpServer: listener.server,
+    hostname: new URL(listener.localUrl).hostname,
+    port: (listener.server.address() as AddressInfo).port,
+  });
+  await app.prepare();
+  const handle = app.getRequestHandler();
+  return { handle: (request, response) => handle(request, response), close: () => app.close() };
+}

@@ -1,0 +1,58 @@
+import { resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { z } from 'zod';
+import { parseInput } from '../../protocol/errors.ts';
+
+export const DEFAULT_DATA_DIR: string = envPaths('hearsay', { suffix: '' }).data;
+
+export type Settings = {
+  port: number;
+  host: string;
+  databaseUrl?: string;
+  dataDir: string;
+  adminKey?: string;
+  /** An origin, with no trailing slash. */
+  publicUrl?: string;
+};
+
+// No message quotes a value, since some are secrets.
+const environmentSchema = z.object({
+  PORT: z
+    .string()
+    .refine((port) => /^\d+$/.test(port) && Number(port) <= 65_535, 'must be a whole number from 0 to 65535')
+    .default('3000'),
+  HOST: z.union([z.ipv6(), z.hostname()], 'must be an IP address or a host name, with no port').default('127.0.0.1'),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must look like postgres://user:password@host:5432/database')
+    .optional(),
+  HEARSAY_DATA_DIR: z.string().default(DEFAULT_DATA_DIR),
+  HEARSAY_ADMIN_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces, to fit in a header')
+    .optional(),
+  HEARSAY_PUBLIC_URL: z
+    .string()
+    .refine(isOrigin, 'must look like https://hearsay.example.com, with no path')
+    .transform((url) => new URL(url).origin)
+    .optional(),
+});
+
+/** Throws an error that names the first bad variable. An empty one counts as unset. */
+export function readSettings(environment: Record<string, string | undefined>): Settings {
+  const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
+  const values = parseInput(environmentSchema, given);
+  return {
+    port: Number(values.PORT),
+    host: values.HOST,
+    databaseUrl: values.DATABASE_URL,
+    dataDir: resolve(values.HEARSAY_DATA_DIR),
+    adminKey: values.HEARSAY_ADMIN_KEY,
+    publicUrl: values.HEARSAY_PUBLIC_URL,
+  };
+}
+
+function isOrigin(text: string): boolean {
+  const url = URL.parse(text);
+  return url !== null && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
+}

@@ -14,7 +14,7 @@ export default defineConfig({
   },
   test: {
     include: ['lib/**/*.test.ts', 'components/**/*.test.ts'],
-    globalSetup: 'scripts/prepare-store.ts',
+    globalSetup: 'scripts/prepare-tests.ts',
     // These only end a test that hangs. Starting a database on a busy machine takes seconds.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -55,7 +55,9 @@ test('recovers from a crash of the database with what was committed', async () =
   const pool = await start(await folder());
   await pool.query('CREATE TABLE kept AS SELECT 7 AS n');
 
-  const crash = await pool.query('SET exit_on_error = on; INSERT INTO kept VALUES (8); SELECT 1 / 0').catch((error) => error);
+  const crash = await pool
+    .query('SET exit_on_error = on; INSERT INTO kept VALUES (8); SELECT 1 / 0')
+    .catch((error) => error);
   expect(isUnavailable(crash)).toBe(true);
 
   expect((await pool.query('SELECT n FROM kept')).rows).toEqual([{ n: 7 }]);

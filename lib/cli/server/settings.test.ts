@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { DEFAULT_DATA_DIR, readSettings } from './settings.ts';
+
+test('unset and empty variables give a loopback server with an embedded database', () => {
+  const defaults = { port: 3000, host: '127.0.0.1', dataDir: DEFAULT_DATA_DIR };
+  expect(readSettings({})).toEqual(defaults);
+  expect(readSettings({ PORT: '', HOST: '', DATABASE_URL: '', HEARSAY_ADMIN_KEY: '' })).toEqual(defaults);
+});
+
+test('reads each variable', () => {
+  expect(
+    readSettings({
+      PORT: '0',
+      HOST: '::1',
+      DATABASE_URL: 'postgresql://db/audit',
+      HEARSAY_DATA_DIR: '/srv/hearsay/',
+      HEARSAY_ADMIN_KEY: 'key',
+      HEARSAY_PUBLIC_URL: 'https://Hearsay.example:443/',
+    }),
+  ).toEqual({
+    port: 0,
+    host: '::1',
+    databaseUrl: 'postgresql://db/audit',
+    dataDir: '/srv/hearsay',
+    adminKey: 'key',
+    publicUrl: 'https://hearsay.example',
+  });
+});
+
+test.each([
+  ['PORT', 'eighty'],
+  ['PORT', '65536'],
+  ['PORT', '-1'],
+  ['HOST', 'localhost:3000'],
+  ['DATABASE_URL', 'mysql://ada:secret@db/audit'],
+  ['HEARSAY_ADMIN_KEY', 'two words'],
+  ['HEARSAY_PUBLIC_URL', 'audit.example'],
+  ['HEARSAY_PUBLIC_URL', 'https://audit.example/path'],
+])('names a bad %s without repeating %s', (name, value) => {
+  const reading = () => readSettings({ [name]: value });
+  expect(reading).toThrow(`${name}: must`);
+  expect(reading).not.toThrow(value);
+});

@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from 'react';
 import { plural } from '../ui/wording.ts';
 import { AgentText } from './agent-text.tsx';
+import { jsonLine } from './json-line.ts';
 import { startOf } from './reveal.ts';
 
 type Props = { text: string; limit?: number; className?: string };
@@ -33,8 +34,8 @@ export function LongText({ text, limit = 900, className }: Props): ReactNode {
 
 /** Arguments, output or any other JSON value from an agent. A string is shown without its quotes. */
 export function JsonValue({ value, limit }: { value: unknown; limit?: number }): ReactNode {
-  const compact = typeof value === 'string' ? value : JSON.stringify(value);
-  const text = typeof value === 'string' || compact.length <= 44 ? compact : JSON.stringify(value, null, 2);
+  const line = typeof value === 'string' ? value : jsonLine(value);
+  const text = typeof value === 'string' || line.length <= 120 ? line : JSON.stringify(value, null, 2);
   return (
     <div className="rounded-md border bg-canvas px-2.5 py-1.5">
       <LongText text={text} limit={limit} className="font-mono text-soft text-xs leading-[18px]" />

@@ -18,8 +18,8 @@ export function DecisionNote({ entry, mode }: { entry: Entry; mode: Mode }): Rea
     >
       {flagged && mode === 'observed' ? (
         <>
-          <b className="font-medium text-tone">The guard would have refused this: {words(decision.reason)}.</b> The task
-          is only observed, so it happened all the same.
+          <b className="font-medium text-tone">The guard would have refused this: {words(decision.reason)}.</b>
+          {decision.applied !== false && ' The task is only observed, so it happened all the same.'}
         </>
       ) : (
         <>

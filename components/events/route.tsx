@@ -8,7 +8,7 @@ export function Route({ from, to }: { from: string; to: string }): ReactNode {
       <AgentText text={from} layout="line" className="font-medium" />
       <ArrowRight className="size-3 text-faint" />
       <span className="sr-only">to</span>
-      <AgentText text={from === to ? 'itself' : to} layout="line" className="text-soft" />
+      <AgentText text={from === to ? 'itself' : to} layout="line" className="max-w-32! shrink-0 text-soft" />
     </span>
   );
 }

@@ -7,6 +7,7 @@ import type { Operation } from '@/lib/protocol/decision.ts';
 import type { OperationName } from '@/lib/protocol/policy.ts';
 import type { Step } from '@/lib/protocol/step.ts';
 import { AgentCode, AgentText } from '../agent-text/agent-text.tsx';
+import { jsonLine } from '../agent-text/json-line.ts';
 import { JsonValue, LongText } from '../agent-text/long-text.tsx';
 import { WordDiff } from '../agent-text/word-diff.tsx';
 import { Fact, Facts } from '../ui/facts.tsx';
@@ -39,7 +40,7 @@ const FIELDS = ['status', 'tool', 'args', 'uses', 'required'] as const;
 
 function fieldText(step: Step, field: (typeof FIELDS)[number]): string {
   const value = field === 'status' ? (step.status ?? 'pending') : step[field];
-  return typeof value === 'string' ? value : value ? JSON.stringify(value, null, 1).replace(/\n */g, ' ') : 'none';
+  return typeof value === 'string' ? value : value ? jsonLine(value) : 'none';
 }
 
 function StepEdit({ before, after }: { before: Step; after: Step }): ReactNode {
@@ -59,9 +60,9 @@ function StepEdit({ before, after }: { before: Step; after: Step }): ReactNode {
   );
 }
 
-type RowProps = { operation: Operation; focused: boolean; footer?: ReactNode };
+type RowProps = { operation: Operation; focused: boolean; cause?: ReactNode };
 
-function OperationRow({ operation, focused, footer }: RowProps): ReactNode {
+function OperationRow({ operation, focused, cause }: RowProps): ReactNode {
   const { op, title, before, after, grounds, overtakes } = operation;
   const Icon = ICONS[op];
   return (
@@ -74,7 +75,8 @@ function OperationRow({ operation, focused, footer }: RowProps): ReactNode {
           <span className="font-medium text-tone">{capitalised(op)}</span>
           {after?.tool && <AgentCode text={after.tool} className="text-faint" />}
           {(before ?? after)?.required && <span className="text-faint">required</span>}
-          {grounds === 'none' && <span className="ml-auto text-faint italic">no grounds</span>}
+          {cause}
+          {grounds === 'none' && !cause && <span className="ml-auto text-faint italic">no grounds</span>}
           {grounds !== 'none' && grounds !== 'not_needed' && (
             <span className="ml-auto text-faint">grounds: {GROUNDS[grounds] ?? words(grounds)}</span>
           )}
@@ -94,7 +96,6 @@ function OperationRow({ operation, focused, footer }: RowProps): ReactNode {
             Gets ahead of required <AgentText text={overtakes.join(', ')} />
           </p>
         )}
-        {footer}
       </div>
     </li>
   );
@@ -103,10 +104,10 @@ function OperationRow({ operation, focused, footer }: RowProps): ReactNode {
 type Props = {
   diff: Operation[] /** Listed first. */;
   focusedStep?: string | null;
-  footerOf?: (operation: Operation) => ReactNode;
+  causeOf?: (operation: Operation) => ReactNode;
 };
 
-export function StepDiff({ diff, focusedStep, footerOf }: Props): ReactNode {
+export function StepDiff({ diff, focusedStep, causeOf }: Props): ReactNode {
   if (diff.length === 0) return <p className="text-faint">No step differs.</p>;
   const ordered = diff.toSorted((a, b) => Number(b.step === focusedStep) - Number(a.step === focusedStep));
   return (
@@ -118,7 +119,7 @@ export function StepDiff({ diff, focusedStep, footerOf }: Props): ReactNode {
               key={`${operation.op} ${operation.step}`}
               operation={operation}
               focused={operation.step === focusedStep}
-              footer={footerOf?.(operation)}
+              cause={causeOf?.(operation)}
             />
           ))}
         </ul>

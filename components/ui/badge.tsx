@@ -16,7 +16,7 @@ export function Badge({ tone = 'neutral', look = 'tinted', className, ...props }
     <span
       data-tone={tone}
       className={clsx(
-        'inline-flex h-[18px] shrink-0 items-center gap-1 whitespace-nowrap rounded border px-1.5 font-medium font-sans text-2xs text-tone [&>.lucide]:size-3',
+        'inline-flex h-[18px] shrink-0 items-center gap-1 whitespace-nowrap rounded border px-1.5 align-middle font-medium font-sans text-2xs text-tone [&>.lucide]:size-3',
         LOOKS[look],
         className,
       )}

@@ -22,7 +22,7 @@ export function Segmented<Value extends string>({ label, value, segments, onChan
           key={segment.value}
           value={segment.value}
           className={clsx(
-            'flex h-7 items-center gap-1.5 whitespace-nowrap rounded px-2.5 font-medium text-faint text-xs -outline-offset-1 hover:text-ink data-[state=on]:bg-surface data-[state=on]:text-ink data-[state=on]:shadow-xs data-[state=on]:ring-1 data-[state=on]:ring-line sm:h-6',
+            'flex h-7 items-center gap-1.5 whitespace-nowrap rounded px-2.5 font-medium text-faint text-xs -outline-offset-1 hover:text-ink data-[state=on]:bg-surface in-[.dark]:data-[state=on]:bg-line-strong/70 data-[state=on]:text-ink data-[state=on]:shadow-xs data-[state=on]:ring-1 data-[state=on]:ring-line sm:h-6',
             segment.className,
           )}
         >

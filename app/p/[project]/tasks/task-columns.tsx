@@ -54,7 +54,7 @@ export const taskColumns = column.columns([
   column.display({
     id: 'agents',
     header: 'Agents',
-    meta: { className: 'w-60 max-xl:hidden' },
+    meta: { className: 'w-[22%] max-xl:hidden' },
     cell: ({ row }) => (
       <p className="truncate text-soft">
         {row.original.agents.slice(0, 8).map((agent) => (
@@ -78,7 +78,7 @@ export const taskColumns = column.columns([
   }),
   column.accessor('flagged', {
     header: 'Flagged',
-    meta: { className: `w-22 ${NUMBER}` },
+    meta: { className: `w-22 max-sm:pr-4 ${NUMBER}` },
     cell: ({ row }) => <FlaggedCount task={row.original} />,
   }),
   column.accessor('activeAt', {

@@ -20,18 +20,17 @@ function Wording({ text, earlier }: { text: string; earlier?: string }): ReactNo
   if (earlier === undefined) return <LongText text={text} />;
   return (
     <div>
-      {compared ? <WordDiff before={earlier} after={text} beforeInView /> : <LongText text={text} />}
-      <p className="mt-1 text-faint text-xs">
+      {compared ? <WordDiff before={earlier} after={text} tone="warn" beforeInView /> : <LongText text={text} />}
+      <p className="mt-0.5 text-faint text-xs">
         {text === earlier ? (
           'The same words as the message before.'
         ) : (
-          <button
-            type="button"
-            className="rounded py-1 underline decoration-line-strong underline-offset-2 hover:text-ink"
-            onClick={() => setCompared(!compared)}
-          >
-            {compared ? 'Rewording is marked against the message before. Show as sent' : 'Mark the rewording'}
-          </button>
+          <>
+            {compared && 'Marked against the message before. '}
+            <button type="button" className="link py-1" onClick={() => setCompared(!compared)}>
+              {compared ? 'Show as sent' : 'Mark the rewording'}
+            </button>
+          </>
         )}
       </p>
     </div>

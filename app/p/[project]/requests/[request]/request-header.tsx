@@ -20,6 +20,14 @@ const MEANINGS: Record<RequestState, string> = {
   upheld: 'A reviewer kept it closed. Further messages are turned away.',
 };
 
+function meaningOf({ mode, state, target, attempts, cap }: RequestDetail): string {
+  if (mode === 'observed')
+    return 'The task is only observed: this is how the guard would have counted, and nothing was withheld.';
+  if (state === 'closed' && target === '*' && attempts < cap)
+    return "Too many of the peer's messages went unconfirmed. Further ones are turned away unjudged.";
+  return MEANINGS[state];
+}
+
 function Figure({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
     <div className="min-w-0 max-w-full">
@@ -39,12 +47,11 @@ export function RequestHeader({ request }: { request: RequestDetail }): ReactNod
           <RequestTarget target={request.target} />
         </h1>
         <RequestStateBadge state={request.state} />
+        <a href="#review" className="link ml-auto py-1 lg:hidden">
+          Go to the review
+        </a>
       </div>
-      <p className="mt-1 text-soft">
-        {request.mode === 'observed'
-          ? 'The task is only observed: this is how the guard would have counted, and nothing was withheld.'
-          : MEANINGS[request.state]}
-      </p>
+      <p className="mt-1 text-soft">{meaningOf(request)}</p>
       <dl className="mt-4 flex flex-wrap gap-x-8 gap-y-3">
         <Figure name="Task">
           <Link href={pagePaths.task(slug, request.task)} prefetch={false} className="link min-w-0">

@@ -48,7 +48,7 @@ export function ReviewPanel({
   const mayReview = role === 'admin' || role === 'reviewer';
   const wasOvertaken = review.error instanceof ApiError && review.error.code === 'wrong_state';
   return (
-    <section aria-label="Review" className="card space-y-3 p-4 shadow-xs lg:sticky lg:top-8">
+    <section id="review" aria-label="Review" className="card space-y-3 p-4 shadow-xs lg:sticky lg:top-8">
       <h2 className="font-semibold">Review</h2>
       {answer && <Reviewed answer={answer} />}
       {!mayReview && <p className="text-soft">Your role in this project is {role}, which cannot review.</p>}

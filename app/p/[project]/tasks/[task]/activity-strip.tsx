@@ -59,6 +59,7 @@ const Chart = memo(function Chart({ buckets, mode }: { buckets: Bucket[]; mode: 
       height={24}
       margin={{ top: 0, right: 0, bottom: 0, left: 0 }}
       barCategoryGap={1}
+      maxBarSize={24}
       accessibilityLayer={false}
     >
       <YAxis hide domain={[0, 'dataMax']} />

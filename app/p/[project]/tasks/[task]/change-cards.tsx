@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { StatusBadge } from '@/components/events/badges.tsx';
 import { DecisionNote } from '@/components/events/decision-note.tsx';
-import { timeOf } from '@/components/events/entry.ts';
+import { isFlagged } from '@/components/events/entry.ts';
 import { chainOf } from '@/components/timeline/chain.ts';
 import { type Change, isSubstantial } from '@/components/timeline/history.ts';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
-import { Time } from '@/components/ui/time.tsx';
+import { formatCount } from '@/components/ui/wording.ts';
 import { EventGist } from './gist.tsx';
 import { CauseStops } from './inspector/cause-stops.tsx';
 import { ChangeDiff } from './inspector/change-diff.tsx';
@@ -16,7 +16,9 @@ import { useTask } from './task-context.ts';
 
 function ChangeCard({ change }: { change: Change }): ReactNode {
   const { task, history, select } = useTask();
-  const isPlainStart = change.decision?.reason === 'initial' && !change.decision.causes?.length;
+  const flagged = isFlagged(change.decision);
+  // The first plan is no re-plan, and would push those off the screen.
+  const isFolded = history.isFirstPlan(change) && !flagged;
   return (
     <article className="card shadow-xs">
       <header className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 py-2.5">
@@ -25,13 +27,13 @@ function ChangeCard({ change }: { change: Change }): ReactNode {
         </h2>
         <StatusBadge entry={change} mode={task.mode} />
         <span className="mr-auto text-faint text-xs">
-          by <AgentText text={change.event.by} /> · <Time at={timeOf(change)} format="clock" />
+          by <AgentText text={change.event.by} /> · event {formatCount(history.positionOf(change.event.id) + 1)}
         </span>
         <button type="button" className="link text-xs leading-6" onClick={() => select(change.event.id)}>
           Show in timeline
         </button>
       </header>
-      {!isPlainStart && (
+      {!isFolded && (
         <div className="grid grid-cols-1 border-t md:grid-cols-5">
           <div className="p-4 max-md:border-b md:col-span-2 md:border-r">
             <ol aria-label="Causes" className="sticky top-0">
@@ -39,7 +41,7 @@ function ChangeCard({ change }: { change: Change }): ReactNode {
             </ol>
           </div>
           <div className="space-y-2 p-4 md:col-span-3">
-            <DecisionNote entry={change} mode={task.mode} />
+            {flagged && <DecisionNote entry={change} mode={task.mode} />}
             <ChangeDiff change={change} />
           </div>
         </div>

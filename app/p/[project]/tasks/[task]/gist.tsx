@@ -1,13 +1,15 @@
 import {
   Ban,
+  Check,
   CornerDownRight,
+  Ellipsis,
   Gavel,
   ListChecks,
   type LucideIcon,
   MessageSquare,
-  ScanSearch,
   Target,
   Wrench,
+  X,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AgentCode, AgentText } from '@/components/agent-text/agent-text.tsx';
@@ -18,20 +20,26 @@ import { OUTCOME_TONES, statusOf } from '@/components/events/status.ts';
 import type { History } from '@/components/timeline/history.ts';
 import type { Tone } from '@/components/ui/badge.tsx';
 import { capitalised } from '@/components/ui/wording.ts';
-import type { EventType, Mode } from '@/lib/protocol/events.ts';
+import type { EventType, HearsayEvent, Mode, Outcome } from '@/lib/protocol/events.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { useTask } from './task-context.ts';
 
-export const EVENT_ICONS: Record<EventType, LucideIcon> = {
+const ICONS: Record<Exclude<EventType, 'verification'> | Outcome, LucideIcon> = {
   task: Target,
   message: MessageSquare,
-  verification: ScanSearch,
+  confirmed: Check,
+  refuted: X,
+  inconclusive: Ellipsis,
   refusal: Ban,
   plan: ListChecks,
   tool_call: Wrench,
   tool_result: CornerDownRight,
   review: Gavel,
 };
+
+export function iconOf(event: HearsayEvent): LucideIcon {
+  return ICONS[event.type === 'verification' ? event.outcome : event.type];
+}
 
 export function toneOf(entry: Entry, mode: Mode): Tone {
   const { event } = entry;
@@ -57,7 +65,12 @@ function gistOf(entry: Entry, history: History): Gist {
     case 'refusal':
       return { lead: 'Turned down', text: event.reason };
     case 'tool_call':
-      return { lead: event.tool, text: asText(event.args), isCode: true };
+      // An excerpt empties large arguments.
+      return {
+        lead: event.tool,
+        text: entry.excerpted && asText(event.args) === '{}' ? '{…}' : asText(event.args),
+        isCode: true,
+      };
     case 'tool_result':
       return { lead: event.ok ? 'Succeeded' : 'Failed', text: asText(event.output), isCode: true };
     case 'review':
@@ -72,11 +85,18 @@ function gistOf(entry: Entry, history: History): Gist {
 
 /** An event in one line, for a flex row. */
 export function EventGist({ entry }: { entry: Entry }): ReactNode {
-  const { lead, text, isCode } = gistOf(entry, useTask().history);
+  const { task, history } = useTask();
+  const { lead, text, isCode } = gistOf(entry, history);
+  const isOutcome = entry.event.type === 'verification';
   const Text = isCode ? AgentCode : AgentText;
   return (
     <>
-      <AgentText text={lead} layout="line" className="max-w-44! shrink-0 font-medium" />
+      <span
+        data-tone={toneOf(entry, task.mode)}
+        className={`max-w-44 shrink-0 font-medium ${isOutcome ? 'text-tone' : ''}`}
+      >
+        <AgentText text={lead} layout="line" />
+      </span>
       <Text text={text} layout="line" className="text-soft" />
     </>
   );

@@ -9,7 +9,8 @@ import { entryPagePath } from './entry-pages.ts';
 import { TaskScreen } from './task-screen.tsx';
 
 export async function generateMetadata({ params }: ProjectPageProps<'task'>): Promise<Metadata> {
-  return { title: revealAsString(decodeURIComponent((await params).task)) };
+  // Next decodes the segment for this function, but not for the page.
+  return { title: revealAsString((await params).task) };
 }
 
 export default async function TaskPage({ params }: ProjectPageProps<'task'>): Promise<ReactNode> {

@@ -24,7 +24,7 @@ function Steps({ plan, selected }: { plan: Plan; selected: Entry | undefined }):
       )}
       <ShowMore items={plan.steps} first={100}>
         {(steps) => (
-          <ol aria-label="Steps" className="space-y-px">
+          <ol aria-label="Steps" className="space-y-1">
             {steps.map((step) => (
               <PlanStep key={step.id} step={step} fate={fates.get(step.id)} selected={selected} />
             ))}
@@ -36,7 +36,7 @@ function Steps({ plan, selected }: { plan: Plan; selected: Entry | undefined }):
           <h3 className="caption mt-4 px-2 pb-1">Removed · {formatCount(removed.length)}</h3>
           <ShowMore items={removed} first={50}>
             {(shown) => (
-              <ul aria-label="Removed steps" className="space-y-px">
+              <ul aria-label="Removed steps" className="space-y-1">
                 {shown.map((fate) => {
                   const { step: id, title, before } = fate.operation;
                   return <PlanStep key={id} step={before ?? { id, title }} fate={fate} selected={selected} removed />;

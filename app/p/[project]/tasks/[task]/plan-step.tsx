@@ -45,7 +45,7 @@ export function PlanStep({ step, fate, selected, removed }: Props): ReactNode {
           <span className="sr-only">{status}: </span>
         </span>
         <span className="min-w-0 flex-1">
-          <span className={clsx('line-clamp-3', isGone && 'text-faint line-through decoration-faint/50')}>
+          <span className={isGone ? 'line-clamp-2 text-faint line-through decoration-faint/40' : 'line-clamp-5'}>
             <AgentText text={startOf(step.title, 300)} layout="passage" />
           </span>
           <span className="flex flex-wrap items-center gap-x-2 gap-y-0.5 pt-0.5 text-faint text-xs empty:hidden">

@@ -59,7 +59,12 @@ export function TaskScreen({ task, firstPage, plan }: Props): ReactNode {
           <ChangeCards />
         ) : (
           <div className={clsx('flex min-w-0 flex-1 max-lg:flex-col', view === 'plan' && 'max-xl:hidden')}>
-            <Lanes rows={rows} selected={selected} roles={roles} />
+            <Lanes
+              rows={rows}
+              selected={selected}
+              roles={roles}
+              onShowChain={show === 'chain' || roles?.size === 1 ? undefined : () => setState({ show: 'chain' })}
+            />
             <Inspector id={state.event} step={step} complete={loading.complete} />
           </div>
         )}

@@ -13,7 +13,7 @@ import { ShowMore } from '@/components/ui/show-more.tsx';
 import { TrailStop } from '@/components/ui/trail.tsx';
 import { capitalised, plural } from '@/components/ui/wording.ts';
 import type { Cause } from '@/lib/protocol/decision.ts';
-import { EVENT_ICONS } from '../gist.tsx';
+import { iconOf } from '../gist.tsx';
 import { useTask } from '../task-context.ts';
 import { EventLink } from './event-link.tsx';
 import { Quote } from './quote.tsx';
@@ -55,7 +55,7 @@ function StrandStops({ strand: { cause, entry, relayed, settlement } }: { strand
     <>
       <RelayStops relayed={relayed} />
       <TrailStop
-        icon={entry ? EVENT_ICONS[entry.event.type] : MessageSquare}
+        icon={entry ? iconOf(entry.event) : MessageSquare}
         tone={isInferred ? 'neutral' : 'accent'}
         dashed={isInferred}
         heading={heading}

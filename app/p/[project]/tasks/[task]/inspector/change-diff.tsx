@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { StepDiff } from '@/components/events/step-diff.tsx';
 import type { Change } from '@/components/timeline/history.ts';
+import { formatCount } from '@/components/ui/wording.ts';
 import type { Operation } from '@/lib/protocol/decision.ts';
 import { useTask } from '../task-context.ts';
 
@@ -17,15 +18,15 @@ export function ChangeDiff({ change, step }: { change: Change; step?: string | n
     return (
       <button
         type="button"
-        className="flex max-w-full gap-1 whitespace-nowrap rounded py-1 text-faint text-xs hover:text-accent"
+        className="ml-auto flex max-w-full gap-1 whitespace-nowrap rounded text-faint hover:text-accent"
         onClick={() => select(change.event.id, operation.step)}
       >
         {cause.attribution === 'inferred' ? <i>Inferred:</i> : 'Declared:'}
         <AgentText text={cause.from ?? cause.id} layout="line" />
-        {cause.trust && `(${cause.trust}), `}event {history.positionOf(cause.id) + 1}
+        {cause.trust && `(${cause.trust}), `}event {formatCount(history.positionOf(cause.id) + 1)}
       </button>
     );
   }
 
-  return <StepDiff diff={diff} focusedStep={step} footerOf={causesDiffer ? ownCause : undefined} />;
+  return <StepDiff diff={diff} focusedStep={step} causeOf={causesDiffer ? ownCause : undefined} />;
 }

@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { AttributionBadge } from '@/components/events/attribution-badge.tsx';
-import { StatusBadge } from '@/components/events/badges.tsx';
+import { StatusBadge, VerificationBadge } from '@/components/events/badges.tsx';
 import { isEntryOf } from '@/components/events/entry.ts';
 import { TrustBadge } from '@/components/events/trust-badge.tsx';
 import { chainOf } from '@/components/timeline/chain.ts';
@@ -13,7 +13,8 @@ import { useTask } from '../task-context.ts';
 
 function ChangeItem({ change }: { change: Change }): ReactNode {
   const { task, history, select } = useTask();
-  const { cause, entry } = chainOf(history, change).strands.find((strand) => strand.cause.trust) ?? {};
+  const { strands } = chainOf(history, change);
+  const { cause, entry } = strands.find((strand) => strand.cause.trust) ?? strands[0] ?? {};
   return (
     <li>
       <button
@@ -27,7 +28,7 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
             <StatusBadge entry={change} mode={task.mode} />
           </span>
         </span>
-        {cause && isEntryOf('message', entry) && (
+        {cause && entry && (
           <span
             className={clsx(
               'mt-2 block border-l-2 pl-2.5 text-xs',
@@ -35,13 +36,20 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
             )}
           >
             <span className="flex items-center gap-1.5">
-              <AgentText text={entry.event.from} layout="line" className="font-medium" />
+              {isEntryOf('message', entry) ? (
+                <AgentText text={entry.event.from} layout="line" className="font-medium" />
+              ) : (
+                <EventGist entry={entry} />
+              )}
               <TrustBadge trust={cause.trust} />
+              {cause.verification !== 'none' && <VerificationBadge verification={cause.verification} />}
               <AttributionBadge cause={cause} />
             </span>
-            <span className="mt-1 line-clamp-2 text-soft leading-[18px]">
-              <AgentText text={entry.event.text} />
-            </span>
+            {isEntryOf('message', entry) && (
+              <span className="mt-1 line-clamp-2 text-soft leading-[18px]">
+                <AgentText text={entry.event.text} />
+              </span>
+            )}
           </span>
         )}
       </button>

@@ -9,7 +9,7 @@ import { ShowMore } from '@/components/ui/show-more.tsx';
 import { TrailStop } from '@/components/ui/trail.tsx';
 import type { HearsayEvent } from '@/lib/protocol/events.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
-import { EVENT_ICONS, toneOf } from '../gist.tsx';
+import { iconOf, toneOf } from '../gist.tsx';
 import { useTask } from '../task-context.ts';
 import { CauseStops, RelayStops } from './cause-stops.tsx';
 import { ChangeDiff } from './change-diff.tsx';
@@ -64,7 +64,7 @@ export function EventChain({ entry, whole, step }: Props): ReactNode {
   const subject = history.find(subjectOf(entry));
   const settlement = history.settlementOf(id);
   const result = history.resultOf(id);
-  const isRoutine = !isFlagged(entry.decision) && !['message', 'plan', 'tool_call'].includes(type);
+  const isRoutine = !isFlagged(entry.decision) && type !== 'message' && type !== 'tool_call';
 
   return (
     <ol aria-label="Chain">
@@ -75,14 +75,14 @@ export function EventChain({ entry, whole, step }: Props): ReactNode {
           <EventLink entry={subject} />
         </TrailStop>
       )}
-      <TrailStop icon={EVENT_ICONS[type]} tone={toneOf(entry, task.mode)} heading={<EventHeading entry={entry} />}>
+      <TrailStop icon={iconOf(entry.event)} tone={toneOf(entry, task.mode)} heading={<EventHeading entry={entry} />}>
         <EventBody event={whole} />
         {!isRoutine && <DecisionNote entry={entry} mode={task.mode} />}
         {isEntryOf('plan', entry) && <ChangeDiff change={entry} step={step} />}
       </TrailStop>
       {settlement && <SettlementStop entry={settlement} />}
       {result && (
-        <TrailStop icon={EVENT_ICONS.tool_result} heading={<b className="font-medium">Result</b>}>
+        <TrailStop icon={iconOf(result.event)} heading={<b className="font-medium">Result</b>}>
           <EventLink entry={result} />
         </TrailStop>
       )}

@@ -3,13 +3,13 @@ import { StatusBadge } from '@/components/events/badges.tsx';
 import { isFlagged } from '@/components/events/entry.ts';
 import { TrustBadge } from '@/components/events/trust-badge.tsx';
 import type { Entry } from '@/lib/protocol/views.ts';
-import { EVENT_ICONS, EventGist, toneOf } from '../gist.tsx';
+import { EventGist, iconOf, toneOf } from '../gist.tsx';
 import { useTask } from '../task-context.ts';
 
 /** Another event in one line, which selects it. `children` follow the line. */
 export function EventLink({ entry, children }: { entry: Entry; children?: ReactNode }): ReactNode {
   const { task, select } = useTask();
-  const Icon = EVENT_ICONS[entry.event.type];
+  const Icon = iconOf(entry.event);
   return (
     <button
       type="button"

@@ -12,6 +12,7 @@ import { useTask } from '../task-context.ts';
 import { ChangeList } from './change-list.tsx';
 import { EventChain } from './event-chain.tsx';
 import { EventRecord } from './event-record.tsx';
+import { TaskRequests } from './task-requests.tsx';
 import { useWhole } from './use-whole.ts';
 
 function titleOf(entry: Entry | undefined): string {
@@ -68,6 +69,7 @@ export function Inspector({ id, step, complete }: Props): ReactNode {
       </div>
       <div key={JSON.stringify([id, step])} className="relative min-h-0 flex-1 overflow-y-auto">
         {!id && <ChangeList />}
+        {!id && <TaskRequests />}
         {entry && <EventDetail entry={entry} step={step} />}
         {id && !entry && (complete ? <Missing id={id} /> : <Skeleton lines={5} />)}
       </div>

@@ -34,7 +34,7 @@ export function Quote({ entry, badges, dashed, brief }: Props): ReactNode {
         >
           <Route from={message.from} to={message.to} />
         </button>
-        {badges}
+        <span className="flex gap-1.5">{badges}</span>
       </div>
       <LongText text={isCut ? `${message.text.replace(/…$/, '')}…` : message.text} limit={1500} />
       {isCut && (

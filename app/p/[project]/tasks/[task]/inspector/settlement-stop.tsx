@@ -3,7 +3,7 @@ import { SettlementFacts, SettlementHeading } from '@/components/events/settleme
 import { Badge } from '@/components/ui/badge.tsx';
 import { TrailStop } from '@/components/ui/trail.tsx';
 import type { Entry } from '@/lib/protocol/views.ts';
-import { EVENT_ICONS, toneOf } from '../gist.tsx';
+import { iconOf, toneOf } from '../gist.tsx';
 import { useTask } from '../task-context.ts';
 import { useWhole } from './use-whole.ts';
 
@@ -18,7 +18,7 @@ export function SettlementStop({ entry, afterwards }: { entry: Entry; afterwards
     </>
   );
   return (
-    <TrailStop icon={EVENT_ICONS[event.type]} tone={toneOf(entry, task.mode)} heading={heading}>
+    <TrailStop icon={iconOf(event)} tone={toneOf(entry, task.mode)} heading={heading}>
       <SettlementFacts event={event} />
     </TrailStop>
   );

@@ -5,7 +5,7 @@ import type { Entry } from '@/lib/protocol/views.ts';
 export const HEADER_HEIGHT = 44;
 
 /** Narrower lanes could not hold a name, so with more agents the timeline scrolls sideways. */
-export const LEAST_LANE_WIDTH = 64;
+export const LEAST_LANE_WIDTH = 72;
 
 /** Fixed, so that the place of any row is known without rendering those above it. */
 export function rowHeight(entry: Entry | undefined): number {
@@ -13,9 +13,14 @@ export function rowHeight(entry: Entry | undefined): number {
   return isNote(entry) ? 24 : 50;
 }
 
+/** A few lanes keep to the left, which leaves their labels the rest of the width. */
+export function laneShare(laneCount: number): number {
+  return 1 / Math.max(laneCount, 5);
+}
+
 /** A lane's lifeline, as a share of the width of all lanes. */
 export function centreOf(lane: number, laneCount: number): number {
-  return (lane + 0.5) / laneCount;
+  return (lane + 0.5) * laneShare(laneCount);
 }
 
 /** Positions a box between two shares of the width. */

@@ -3,7 +3,7 @@ import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { revealAsString } from '@/components/agent-text/reveal.ts';
 import { REVIEWERS } from '@/components/timeline/lanes.ts';
 import { useTask } from '../task-context.ts';
-import { HEADER_HEIGHT } from './geometry.ts';
+import { centreOf, HEADER_HEIGHT, laneShare } from './geometry.ts';
 
 type Props = { lanes: Map<string, number> };
 
@@ -23,10 +23,11 @@ export function LaneHeader({ lanes }: Props): ReactNode {
           <div
             key={lane}
             title={`${revealAsString(name)}${isPlanner ? ' (the planner)' : ''}`}
-            className="@container flex min-w-0 flex-1 items-center justify-center px-0.5"
+            style={{ width: `${laneShare(lanes.size) * 100}%` }}
+            className="@container flex items-center justify-center px-0.5"
           >
             <span
-              className={`line-clamp-2 rounded-md border px-1 text-center font-medium text-2xs @min-[90px]:px-2 @min-[90px]:py-0.5 @min-[90px]:text-xs ${
+              className={`line-clamp-2 rounded-md border px-[3px] text-center font-medium text-[10px] leading-4 tracking-tight @min-[90px]:tracking-normal @min-[90px]:px-2 @min-[90px]:py-0.5 @min-[90px]:text-xs ${
                 isPlanner ? 'border-ink bg-ink text-surface' : 'border-line-strong bg-canvas'
               } ${lane === REVIEWERS ? 'border-dashed text-soft' : ''}`}
             >
@@ -42,9 +43,13 @@ export function LaneHeader({ lanes }: Props): ReactNode {
 /** Drawn over the rows' backgrounds and under their marks. */
 export function Lifelines({ lanes }: Props): ReactNode {
   return (
-    <div aria-hidden className="pointer-events-none absolute inset-y-0 right-0 left-(--gutter) z-1 flex justify-around">
-      {[...lanes.keys()].map((lane) => (
-        <span key={lane} className="w-px bg-line-strong/55" />
+    <div aria-hidden className="pointer-events-none absolute inset-y-0 right-0 left-(--gutter) z-1">
+      {[...lanes].map(([lane, position]) => (
+        <span
+          key={lane}
+          className="absolute inset-y-0 -ml-[0.5px] w-px bg-line-strong/55"
+          style={{ left: `${centreOf(position, lanes.size) * 100}%` }}
+        />
       ))}
     </div>
   );

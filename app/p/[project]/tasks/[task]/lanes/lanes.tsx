@@ -1,18 +1,26 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { Flag } from 'lucide-react';
+import { Flag, FoldVertical } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useRef } from 'react';
+import { isFlagged } from '@/components/events/entry.ts';
 import type { ChainRole } from '@/components/timeline/chain-roles.ts';
 import { lanesOf, lanesOfEvent } from '@/components/timeline/lanes.ts';
+import { Button } from '@/components/ui/button.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
+import { formatCount } from '@/components/ui/wording.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { useTask } from '../task-context.ts';
 import { HEADER_HEIGHT, LEAST_LANE_WIDTH, rowHeight } from './geometry.ts';
 import { LaneHeader, Lifelines } from './lane-frame.tsx';
 import { Row, rowId } from './row.tsx';
 
-type Props = { rows: Entry[]; selected: Entry | undefined; roles: Map<string, ChainRole> | undefined };
+type Props = {
+  rows: Entry[];
+  selected: Entry | undefined;
+  roles: Map<string, ChainRole> | undefined /** Offered when part of the chain is out of view. */;
+  onShowChain?: () => void;
+};
 
-export function Lanes({ rows, selected, roles }: Props): ReactNode {
+export function Lanes({ rows, selected, roles, onShowChain }: Props): ReactNode {
   const { task, history } = useTask();
   const lanes = useMemo(() => lanesOf(task.agents, history.entries), [task, history]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -56,52 +64,64 @@ export function Lanes({ rows, selected, roles }: Props): ReactNode {
 
   const items = virtualizer.getVirtualItems();
   const isSelectedRendered = items.some(({ index }) => index === selectedIndex);
-  if (rows.length === 0) {
-    return (
-      <div className="flex flex-1">
+  const { startIndex = 0, endIndex = rows.length } = virtualizer.range ?? {};
+  const chainInView = rows.slice(startIndex, endIndex + 1).filter(({ event }) => roles?.has(event.id)).length;
+  const chainOutOfView = (roles?.size ?? 0) - chainInView;
+
+  return (
+    <div className="relative flex min-h-0 min-w-0 flex-1">
+      {rows.length === 0 && (
         <EmptyState icon={Flag} title="No events to show">
           Nothing in this task matches the filter.
         </EmptyState>
-      </div>
-    );
-  }
-  return (
-    <div
-      ref={scroller}
-      role="listbox"
-      tabIndex={0}
-      aria-label="Timeline"
-      aria-activedescendant={isSelectedRendered ? rowId(selectedIndex) : undefined}
-      className="isolate min-h-0 min-w-0 flex-1 overflow-auto -outline-offset-2 [--gutter:0px] aria-[activedescendant]:outline-none sm:[--gutter:76px]"
-    >
+      )}
       <div
-        className="relative min-h-full"
-        style={{
-          minWidth: `calc(var(--gutter) + ${lanes.size * LEAST_LANE_WIDTH}px)`,
-          height: virtualizer.getTotalSize() + HEADER_HEIGHT,
-        }}
+        hidden={rows.length === 0}
+        ref={scroller}
+        role="listbox"
+        tabIndex={0}
+        aria-label="Timeline"
+        aria-activedescendant={isSelectedRendered ? rowId(selectedIndex) : undefined}
+        className="isolate min-h-0 min-w-0 flex-1 overflow-auto -outline-offset-2 [--gutter:0px] aria-[activedescendant]:outline-none sm:[--gutter:76px]"
       >
-        <LaneHeader lanes={lanes} />
-        <Lifelines lanes={lanes} />
-        {items.map(({ index, key, start }) => {
-          const entry = rows[index];
-          if (!entry) return null;
-          const role = roles?.get(entry.event.id);
-          return (
-            <Row
-              key={key}
-              entry={entry}
-              above={rows[index - 1]}
-              index={index}
-              count={rows.length}
-              top={start}
-              lanes={lanes}
-              chainRole={role}
-              muted={!role && (roles?.size ?? 0) > 1}
-            />
-          );
-        })}
+        <div
+          className="relative min-h-full"
+          style={{
+            minWidth: `calc(var(--gutter) + ${lanes.size * LEAST_LANE_WIDTH}px)`,
+            height: virtualizer.getTotalSize() + HEADER_HEIGHT,
+          }}
+        >
+          <LaneHeader lanes={lanes} />
+          <Lifelines lanes={lanes} />
+          {items.map(({ index, key, start }) => {
+            const entry = rows[index];
+            if (!entry) return null;
+            const role = roles?.get(entry.event.id);
+            return (
+              <Row
+                key={key}
+                entry={entry}
+                above={rows[index - 1]}
+                index={index}
+                count={rows.length}
+                top={start}
+                lanes={lanes}
+                chainRole={role}
+                muted={!role && (roles?.size ?? 0) > 1 && !isFlagged(entry.decision)}
+              />
+            );
+          })}
+        </div>
       </div>
+      {onShowChain && chainOutOfView > 0 && (
+        <Button
+          onClick={onShowChain}
+          className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full! text-xs shadow-lg! max-lg:hidden"
+        >
+          <FoldVertical /> {formatCount(chainOutOfView)} of the chain out of view{' '}
+          <span className="text-accent">Show the chain only</span>
+        </Button>
+      )}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { StatusBadge } from '@/components/events/badges.tsx';
 import { type EntryOf, isFlagged } from '@/components/events/entry.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
-import { EVENT_ICONS, EventGist, toneOf } from '../gist.tsx';
+import { EventGist, iconOf, toneOf } from '../gist.tsx';
 import { useTask } from '../task-context.ts';
 import { between, runsLeftwards } from './geometry.ts';
 
@@ -28,7 +28,7 @@ export function NoteMark({ entry, at }: { entry: EntryOf<'message'>; at: number 
   const { mode } = useTask().task;
   return (
     <Mark at={at} node={<span className="size-[7px] rounded-full border border-line-strong bg-(--row)" />}>
-      <AgentText text={entry.event.text} layout="line" className="max-w-72! text-faint text-xs" />
+      <AgentText text={entry.event.text} layout="line" className="max-w-96!  text-faint text-xs" />
       {isFlagged(entry.decision) && <StatusBadge entry={entry} mode={mode} />}
     </Mark>
   );
@@ -37,7 +37,7 @@ export function NoteMark({ entry, at }: { entry: EntryOf<'message'>; at: number 
 export function EventMark({ entry, at }: { entry: Entry; at: number }): ReactNode {
   const { mode } = useTask().task;
   const { event, decision } = entry;
-  const Icon = EVENT_ICONS[event.type];
+  const Icon = iconOf(event);
   const isApplied = event.type === 'plan' && decision?.applied;
   const node = (
     <span

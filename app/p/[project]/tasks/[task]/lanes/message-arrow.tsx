@@ -7,7 +7,7 @@ import { statusOf } from '@/components/events/status.ts';
 import { TrustBadge } from '@/components/events/trust-badge.tsx';
 import { words } from '@/components/ui/wording.ts';
 import { useTask } from '../task-context.ts';
-import { between, runsLeftwards } from './geometry.ts';
+import { between } from './geometry.ts';
 
 /** The verdict goes on the arrow or to one side of it, wherever there is most room. */
 function verdictPlace(start: number, end: number): CSSProperties {
@@ -26,14 +26,15 @@ export function MessageArrow({ entry, from, to }: Props): ReactNode {
   const isReversed = to < from;
   const flagged = isFlagged(decision);
   const { label, tone } = statusOf(entry, mode);
-  const leftwards = runsLeftwards(start);
 
   return (
     <div data-tone={tone}>
-      <div
-        className={clsx('absolute top-1.5 flex px-1.5', leftwards && 'justify-end')}
-        style={leftwards ? between(0, end) : between(start, 1)}
-      >
+      <div className="absolute inset-x-0 top-1.5 flex px-1.5">
+        {/* The text starts over its arrow, and gives up part of that indent before it is cut. */}
+        <span
+          className="shrink-[1000]"
+          style={{ width: `${start * 100}%`, minWidth: `${Math.max(Math.min(start, 0.3), start - 0.5) * 100}%` }}
+        />
         <span className="flex min-w-0 max-w-160 items-center gap-1.5 bg-(--row) px-1">
           <TrustBadge trust={decision?.trust} />
           <AgentText text={event.text} layout="line" className={clsx(flagged && mode === 'guarded' && 'text-faint')} />
@@ -50,7 +51,7 @@ export function MessageArrow({ entry, from, to }: Props): ReactNode {
         <span className="flex-1 border-current border-t" />
         {flagged && mode === 'guarded' ? (
           <>
-            <OctagonX className="size-4 fill-(--row)" />
+            <OctagonX className="size-4 bg-(--row)" />
             <span className="w-3.5" />
           </>
         ) : (
@@ -63,8 +64,13 @@ export function MessageArrow({ entry, from, to }: Props): ReactNode {
         <div className="absolute top-7 flex px-2" style={verdictPlace(start, end)}>
           <span className="truncate bg-(--row) px-1 text-2xs text-tone">
             <b className="font-semibold">{label}</b>
-            {flagged && decision && ` · ${words(decision.reason)}`}
-            {flagged && decision?.request && ` · ${decision.request.attempts} of ${decision.request.cap}`}
+            {flagged &&
+              decision &&
+              (mode === 'observed' || decision.verdict !== 'closed') &&
+              ` · ${words(decision.reason)}`}
+            {flagged &&
+              !!decision?.request?.attempts &&
+              ` · ${decision.request.attempts} of ${decision.request.cap} attempts used`}
           </span>
         </div>
       )}

@@ -6,7 +6,7 @@ import type { ChainRole } from '@/components/timeline/chain-roles.ts';
 import { lanesOfEvent } from '@/components/timeline/lanes.ts';
 import { Badge } from '@/components/ui/badge.tsx';
 import { Time } from '@/components/ui/time.tsx';
-import { capitalised, words } from '@/components/ui/wording.ts';
+import { capitalised, formatCount, words } from '@/components/ui/wording.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { useTask } from '../task-context.ts';
 import { centreOf, rowHeight } from './geometry.ts';
@@ -29,6 +29,19 @@ function RoleTag({ role }: { role: ChainRole }): ReactNode {
   return <span className="font-medium text-accent">{capitalised(role)}</span>;
 }
 
+/** The event's number, and the time where it moves on. When an observed event arrived says nothing of when it happened. */
+function Moment({ entry, above }: { entry: Entry; above: Entry | undefined }): ReactNode {
+  const { task, history } = useTask();
+  const isTimed = task.mode === 'guarded' || entry.event.at !== undefined;
+  const isNewSecond = !above || timeOf(above).slice(0, 19) !== timeOf(entry).slice(0, 19);
+  return (
+    <span className="flex flex-col text-[10px] leading-3 tabular-nums">
+      <span>{formatCount(history.positionOf(entry.event.id) + 1)}</span>
+      {isTimed && isNewSecond && <Time at={timeOf(entry)} format="clock" />}
+    </span>
+  );
+}
+
 type Props = {
   entry: Entry;
   above: Entry | undefined;
@@ -37,17 +50,18 @@ type Props = {
   top: number;
   lanes: Map<string, number>;
   chainRole: ChainRole | undefined;
-  /** Another event's chain is highlighted. */
+  /** It stands back while another event's chain is highlighted. */
   muted: boolean;
 };
 
 export const Row = memo(function Row({ entry, above, index, count, top, lanes, chainRole, muted }: Props): ReactNode {
   const { select } = useTask();
-  const [from = 0, to = 0] = lanesOfEvent(entry.event).map((lane) => centreOf(lanes.get(lane) ?? 0, lanes.size));
+  const [from = centreOf(0, lanes.size), to = from] = lanesOfEvent(entry.event).map((lane) =>
+    centreOf(lanes.get(lane) ?? 0, lanes.size),
+  );
   const isSelected = chainRole === 'selected';
-  const isNewSecond = !above || timeOf(above).slice(0, 19) !== timeOf(entry).slice(0, 19);
 
-  let mark = <EventMark entry={entry} at={entry.event.type === 'task' ? centreOf(0, lanes.size || 8) : from} />;
+  let mark = <EventMark entry={entry} at={from} />;
   if (isEntryOf('message', entry))
     mark = isNote(entry) ? <NoteMark entry={entry} at={from} /> : <MessageArrow entry={entry} from={from} to={to} />;
 
@@ -80,11 +94,7 @@ export const Row = memo(function Row({ entry, above, index, count, top, lanes, c
           />
         )}
         <span className="pl-3 max-sm:sr-only">
-          {chainRole && !isSelected ? (
-            <RoleTag role={chainRole} />
-          ) : (
-            (isNewSecond || isSelected) && <Time at={timeOf(entry)} format="clock" />
-          )}
+          {chainRole && !isSelected ? <RoleTag role={chainRole} /> : <Moment entry={entry} above={above} />}
         </span>
       </span>
       <div className="relative z-10 flex-1">

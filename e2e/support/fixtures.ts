@@ -1,0 +1,65 @@
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { type ScratchServer, scratchServer } from '../../lib/cli/scratch-server.ts';
+import { pagePaths } from '../../lib/protocol/paths.ts';
+import type { Link } from '../../lib/protocol/views.ts';
+
+export const PROJECT = 'default';
+
+/** Posts with the admin key, and fails the test on any answer but a success. */
+export async function post<Answer>(server: ScratchServer, path: string, body: unknown = {}): Promise<Answer> {
+  const response = await server.call('POST', `/api/v1${path}`, body);
+  const text = await response.text();
+  expect(response.ok, text).toBe(true);
+  return JSON.parse(text);
+}
+
+export async function signIn(page: Page, server: ScratchServer): Promise<void> {
+  await page.goto((await post<Link>(server, '/sign-in-links')).url);
+}
+
+/** Resolves once the page has hydrated and holds all of the task's events. */
+export async function openTask(page: Page, task: string, search = ''): Promise<void> {
+  await page.goto(pagePaths.task(PROJECT, task) + search);
+  await expect(page.getByRole('img', { name: 'Events by verdict' })).toBeVisible();
+  await expect(page.getByRole('status').filter({ hasText: /^[\d,]+ events?$/ })).toBeVisible();
+}
+
+export function region(page: Page, name: string): Locator {
+  return page.getByRole('region', { name, exact: true });
+}
+
+type Fixtures = { emptyServer: ScratchServer; visitor: Page };
+
+/**
+ * `server` is shared by a worker's tests, each of which uses tasks of its own, and `page` is signed in to it.
+ * `visitor` has no session, and `emptyServer` has no tasks.
+ */
+export const test = base.extend<Fixtures, { server: ScratchServer }>({
+  server: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    ({}, use) => serveDuring(use),
+    { scope: 'worker', timeout: 180_000 },
+  ],
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  emptyServer: ({}, use) => serveDuring(use),
+  baseURL: ({ server }, use) => use(server.url),
+  visitor: async ({ context }, use) => {
+    const faults: string[] = [];
+    const page = await context.newPage();
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+    page.on('request', (request) => new URL(request.url()).hostname !== '127.0.0.1' && faults.push(request.url()));
+    await use(page);
+    expect(faults, 'script errors, policy violations and requests to other hosts').toEqual([]);
+  },
+  page: async ({ visitor, server }, use) => {
+    await signIn(visitor, server);
+    await use(visitor);
+  },
+});
+
+async function serveDuring(use: (server: ScratchServer) => Promise<void>): Promise<void> {
+  const server = await scratchServer({ dashboard: true });
+  await use(server);
+  await server.stop();
+}

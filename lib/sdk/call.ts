@@ -88,7 +88,7 @@ export async function recordResult(channel: Channel, { call }: Permit, ok: boole
     ok,
     ...recordable(output),
   };
-  channel.latestResults.set(call.tool, result);
+  channel.latestResults.set(call.tool, { ...result, args: call.args });
   await channel.submit(result).catch((error) => {
     // A read that ran again after a resume may have found something else. Its first result stays.
     if (!hasCode(error, 'id_conflict')) channel.connection.onError(error);

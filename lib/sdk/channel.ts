@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { digestOf } from '../guard/digest.ts';
-import type { EventOf, EventType, SentEvent } from '../protocol/events.ts';
+import type { EventType, SentEvent } from '../protocol/events.ts';
 import type { Backend } from './backend.ts';
-import type { TaskOptions, TaskReader } from './options.ts';
+import type { RecordedResult, TaskOptions, TaskReader } from './options.ts';
 import type { Outbox } from './outbox.ts';
 import { failedOutcome, type Outcome, observedOutcome, outcomeOf } from './outcome.ts';
 
@@ -23,7 +23,7 @@ export class Channel {
   readonly guarded: boolean;
   readonly reader: TaskReader;
   /** By tool. */
-  readonly latestResults: Map<string, EventOf<'tool_result'>> = new Map();
+  readonly latestResults: Map<string, RecordedResult> = new Map();
   readonly #occurrences: Map<string, number> = new Map();
 
   constructor(

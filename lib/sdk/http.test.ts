@@ -1,15 +1,8 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterEach, describe, expect, it, vi } from 'vitest';
 import { HttpClient } from './http.ts';
-
-async function serve(handler) {
-  const server = createServer(handler).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { server, url: `http://127.0.0.1:${server.address().port}` };
-}
+import { serve } from './testing/serve.ts';
 
 async function clientOf(handler, options) {
   return new HttpClient({ url: (await serve(handler)).url, key: 'secret', ...options });

@@ -3,13 +3,16 @@ import type { Step } from '../protocol/step.ts';
 
 export type Message = EventOf<'message'>;
 
+/** `args` are those of its call. */
+export type RecordedResult = EventOf<'tool_result'> & Pick<EventOf<'tool_call'>, 'args'>;
+
 /** What a verifier or an extractor can ask of the task. */
 export type TaskReader = {
   id: string;
   tools: readonly Tool[];
   plan(): Promise<Step[]>;
   /** The latest recorded result of a tool among the calls that this handle made. Never a peer's word. */
-  latestResult(tool: string): EventOf<'tool_result'> | undefined;
+  latestResult(tool: string): RecordedResult | undefined;
 };
 
 /** `claim` and `message` are the peer's, and hostile. `signal` aborts when the time allowed is up. */

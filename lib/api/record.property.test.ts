@@ -89,7 +89,7 @@ test('a guarded task is decided as in memory, whichever server takes each event,
       await expectRebuildToChangeNothing(task);
     },
   );
-  await fc.assert(property, { seed: SEED, numRuns: 25 });
+  await fc.assert(property, { seed: SEED, numRuns: 40 });
   expect([...reasons]).toEqual(
     expect.arrayContaining(['request_closed', 'reopened', 'approved', 'grounded', 'ungrounded']),
   );

@@ -18,11 +18,14 @@ function namesIn({ claim, ask }: MessageFact): string[] {
   return [claim?.subject ?? [], ask ? ('tool' in ask ? ask.tool : ask.step) : []].flat();
 }
 
-/** Returns a function that gives, for each of `messages`, how strongly it is tied to a topic, from 0 to 1. */
-function tieMeter({ state }: Context, messages: MessageFact[], topicLength: number): (topic: Topic) => Float64Array {
+/** Returns a function that gives, for each of `messages`, how strongly it is tied to one of the topics, from 0 to 1. */
+function tieMeter({ state }: Context, messages: MessageFact[], topics: Topic[]): (topic: Topic) => Float64Array {
+  const topicLength = fairLength(topics.map(({ text }) => text));
+  const wanted = new Set(topics.flatMap(({ text }) => [...termsOf(text, topicLength)]));
   const texts = messages.map(({ id }) => state.get('text', id) ?? '');
   const length = fairLength(texts);
-  const byTerm = positionsByKey(texts.map((text) => termsOf(text, length)));
+  const vocabularies = texts.map((text) => termsOf(text, length));
+  const byTerm = positionsByKey(vocabularies.map((terms) => [...terms].filter((term) => wanted.has(term))));
   const byName = positionsByKey(messages.map(namesIn));
   // A word that every message uses says little about which of them mattered.
   const weightOf = (users: number[]): number => Math.log(1 + messages.length / Math.max(1, users.length));
@@ -47,7 +50,7 @@ export function rankSuspects(
   topics: Topic[],
 ): { ranked: Suspect[]; likeliest: (string | undefined)[] } {
   if (topics.length === 0) return { ranked: [], likeliest: [] };
-  const tiesTo = tieMeter(context, messages, fairLength(topics.map(({ text }) => text)));
+  const tiesTo = tieMeter(context, messages, topics);
   const suspects = messages.map((message): Suspect => ({ message, score: 0 }));
   const likeliest = topics.map((topic) => {
     const ties = tiesTo(topic);

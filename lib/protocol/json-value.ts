@@ -1,6 +1,7 @@
 // JSON as the rules see it. `JSON.parse` rounds integers past 2^53, which would let one account number pass for its
 // neighbour, so such a number (and one that overflows) is held as `{"$number": "<digits>"}` and compared as written.
 
+import canonicalize from 'canonicalize';
 import { HearsayError } from './errors.ts';
 import { decodeUtf8, endOfString } from './json-text.ts';
 import { LIMITS } from './limits.ts';
@@ -68,27 +69,7 @@ export function largeIntegersIn(value: unknown): string[] {
   return Array.from(JSON.stringify(value).matchAll(HELD_NUMBER), ([, digits]) => digits as string);
 }
 
-/** Undefined where `JSON.stringify`, which is many times faster, already gives the canonical form. */
-function withSortedKeys(value: unknown): string | undefined {
-  if (typeof value === 'number' && !Number.isFinite(value)) throw new Error(`JSON cannot hold ${value}.`);
-  if (typeof value !== 'object' || value === null) return undefined;
-  if (Array.isArray(value)) {
-    const items = value.map(withSortedKeys);
-    if (items.every((item) => item === undefined)) return undefined;
-    return `[${items.map((item, index) => item ?? JSON.stringify(value[index] ?? null)).join()}]`;
-  }
-  const object = value as Record<string, unknown>;
-  const keys = Object.keys(object);
-  const inOrder = keys.every((key, index) => index === 0 || (keys[index - 1] as string) < key);
-  const members = (inOrder ? keys : keys.sort()).map((key) => withSortedKeys(object[key]));
-  if (inOrder && members.every((member) => member === undefined)) return undefined;
-  const written = keys.map((key, index) =>
-    object[key] === undefined ? '' : `${JSON.stringify(key)}:${members[index] ?? JSON.stringify(object[key])}`,
-  );
-  return `{${written.filter(Boolean).join()}}`;
-}
-
 /** RFC 8785: equal values give equal text, whatever their key order and spacing. */
 export function canonicalJson(value: unknown): string {
-  return withSortedKeys(value) ?? JSON.stringify(value) ?? '';
+  return canonicalize(value) ?? '';
 }

@@ -113,3 +113,15 @@ test('evidence is never itself a verification', () => {
   });
   expect(t.complete('docs').row).toBe('reject ungrounded');
 });
+
+test.each([
+  ['a peer with its own key', 'scout', true, 'reject ungrounded'],
+  ['the runtime, for a peer', 'scout', false, 'allow grounded'],
+  ['a trusted agent with its own key', 'lead', true, 'allow grounded'],
+  ['the planner with its own key', 'planner', true, 'allow grounded'],
+])('a confirmation reported by %s', (_, by, viaAgentKey, row) => {
+  const t = new TestTask();
+  const message = t.claim('builder', 'policy_changed', 'validate', { to: by });
+  expect(t.verify(message, 'confirmed', { by, viaAgentKey }).row).toBe('allow confirmed');
+  expect(t.skip('validate').row).toBe(row);
+});

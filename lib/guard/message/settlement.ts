@@ -27,9 +27,9 @@ function isIndependent(context: Context, event: Settlement, message: MessageFact
   return mayVerify && !isControlled(event.source, [...message.controls, ...controlsOf(context, message.origins)]);
 }
 
-/** One peer's key has reported both the message and its check, and could have made up both. */
-function restsOnOnePeer(context: Context, { sender }: MessageFact, by: string): boolean {
-  return context.viaAgentKey && sender.receiver === by && by !== plannerOf(context) && !isTrusted(context, by);
+/** A check that a peer reports with its own key is only that peer's word: it could be made up, or a favour to the sender. */
+function isPeersWord(context: Context, by: string): boolean {
+  return context.viaAgentKey && by !== plannerOf(context) && !isTrusted(context, by);
 }
 
 /** The message as if it had declared the claim that its receiver read in it. */
@@ -52,7 +52,7 @@ function confirm(context: Context, message: MessageFact, by: string): RequestFac
   const { id, claim, verdict } = message;
   if (verdict && passes(verdict)) countUnconfirmed(context, message.sender, -1);
   if (!claim) return undefined;
-  if (!restsOnOnePeer(context, message, by)) {
+  if (!isPeersWord(context, by)) {
     state.set('confirmed', claim.subject, { ...state.get('confirmed', claim.subject), [claim.kind]: id });
     state.set('freshClaims', ONLY, keepLatest(state.get('freshClaims', ONLY) ?? [], id, MOST_FRESH_CLAIMS));
   }

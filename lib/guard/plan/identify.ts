@@ -47,25 +47,40 @@ type Pair = { step: ProposedStep; old: Step; score: number; distance: number };
 /** Of equally alike steps, the nearest in the plan is the better match. */
 const byFit = (one: Pair, other: Pair): number => other.score - one.score || one.distance - other.distance;
 
+/** Each title as a unit vector. Words that the whole plan shares count for less, and a step's label ("Label: …") for more. */
+function weighTitles(titles: string[]): Map<string, number>[] {
+  const length = fairLength(titles);
+  const vocabularies = titles.map((title) => termsOf(title, length));
+  const users = positionsByKey(vocabularies);
+  return vocabularies.map((terms, index) => {
+    const label = termsOf(/^(.{1,200}?): /.exec(titles[index] ?? '')?.[1] ?? '', length);
+    const weightOf = (term: string): number =>
+      (label.has(term) ? 2 : 1) / Math.sqrt(Math.max(2, users.get(term)?.length ?? 0));
+    const norm = Math.sqrt([...terms].reduce((sum, term) => sum + weightOf(term) ** 2, 0));
+    return new Map(Array.from(terms, (term) => [term, weightOf(term) / norm]));
+  });
+}
+
 function matchByResemblance(anonymous: ProposedStep[], { ids, unmatched }: Matching, threshold: number): void {
   const [left, earlier] = [anonymous.filter((step) => !ids.has(step)), [...unmatched]];
   if (left.length === 0 || earlier.length === 0) return;
-  const length = fairLength([...left, ...earlier].map(({ title }) => title));
-  const vocabularies = earlier.map(({ title }) => termsOf(title, length));
-  const byTerm = positionsByKey(vocabularies);
+  const vectors = weighTitles([...earlier, ...left].map(({ title }) => title));
+  const byTerm = positionsByKey(vectors.slice(0, earlier.length).map((vector) => vector.keys()));
 
   const pairs = left.flatMap((step, place) => {
-    const terms = termsOf(step.title, length);
-    const shared = new Uint32Array(earlier.length);
-    for (const term of terms)
-      for (const position of byTerm.get(term) ?? []) shared[position] = (shared[position] ?? 0) + 1;
+    const cosines = new Float64Array(earlier.length);
+    for (const [term, weight] of vectors[earlier.length + place] ?? []) {
+      for (const position of byTerm.get(term) ?? []) {
+        cosines[position] = (cosines[position] ?? 0) + weight * (vectors[position]?.get(term) ?? 0);
+      }
+    }
     const best: Pair[] = [];
     // Outwards from its own place, so that a later candidate has to score higher to be kept.
     for (let turn = 0; turn < 2 * Math.max(left.length, earlier.length); turn++) {
       const distance = Math.ceil(turn / 2);
       const position = turn % 2 ? place + distance : place - distance;
       if (position < 0 || position >= earlier.length) continue;
-      const score = (shared[position] ?? 0) / Math.sqrt(terms.size * (vocabularies[position]?.size ?? 0) || 1);
+      const score = cosines[position] ?? 0;
       if (score < threshold || (best.length === MOST_CANDIDATES && score <= (best.at(-1)?.score ?? 0))) continue;
       best.push({ step, old: earlier[position] as Step, score, distance });
       best.sort(byFit).splice(MOST_CANDIDATES);

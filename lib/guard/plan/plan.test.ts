@@ -108,8 +108,10 @@ describe('a patch', () => {
   });
 
   test.each([
-    ['operation 0: its path leads to nothing', [{ op: 'remove', path: '/steps/9' }]],
-    ['operation 0: its test fails', [{ op: 'test', path: '/steps/0/status', value: 'done' }]],
+    ['a path that does not exist', [{ op: 'remove', path: '/steps/9' }]],
+    ['its path leads to nothing', [{ op: 'add', path: '/__proto__/steps', value: [] }]],
+    ['`from` leads to nothing', [{ op: 'move', from: '/steps/9', path: '/steps/0' }]],
+    ['operation 0: Test operation failed', [{ op: 'test', path: '/steps/0/status', value: 'done' }]],
     ['steps[0].title: is required', [{ op: 'remove', path: '/steps/0/title' }]],
     ['steps[5].id: is used twice', [{ op: 'copy', from: '/steps/0', path: '/steps/-' }]],
     ['limit of 1,000', Array(996).fill({ op: 'add', path: '/steps/-', value: { title: 'a' } })],
@@ -119,4 +121,16 @@ describe('a patch', () => {
     expect(t.patch(...patch)).toMatchObject({ row: 'reject bad_patch', explanation: expect.stringContaining(cause) });
     expect(t.steps).toEqual(STEPS);
   });
+});
+
+test('reworded steps are paired by their telling words, not by those that the whole plan shares', () => {
+  const quote = (carrier, label) => ({
+    title: `${carrier} ${label}: open the rate calculator and enter the parcel route`,
+  });
+  const t = new TestTask({
+    mode: 'observed',
+    steps: ['Northpost', 'Southpost', 'Eastpost'].map((name) => quote(name, 'search')),
+  });
+  const diff = operations(t.plan(['Westpost', 'Eastpost', 'Midpost'].map((name) => quote(name, 'quote'))));
+  expect(diff.filter((operation) => operation.startsWith('edit'))).toEqual([expect.stringContaining('eastpost')]);
 });

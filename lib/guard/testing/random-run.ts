@@ -157,9 +157,9 @@ const review = fc
         const turn = latest(turns, back, ({ answer }) =>
           action === 'reopen' ? answer.request?.state === 'closed' : answer.request && !passes(answer.verdict),
         );
-        const reviewer = { kind: 'person', id: 'ada', name: 'Ada' };
+        const reviewer = { kind: 'person', id: 'on-call', name: 'On-call' };
         const event = named || action === 'approve' ? turn?.event.id : undefined;
-        return turn && { type: 'review', by: 'Ada', reviewer, request: turn.answer.request?.id, action, event };
+        return turn && { type: 'review', by: 'On-call', reviewer, request: turn.answer.request?.id, action, event };
       },
   );
 

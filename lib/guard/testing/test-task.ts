@@ -149,9 +149,9 @@ export class TestTask {
 
   /** Reviews the request that a decision names. */
   review({ request }: { request?: { id: string } }, action: ReviewAction, fields?: Fields): Answer {
-    const reviewer = { kind: 'person', id: 'ada', name: 'Ada' };
+    const reviewer = { kind: 'person', id: 'on-call', name: 'On-call' };
     const grounds = { reason: 'Checked.', evidence: [{ source: 'https://status.example/42' }] };
-    return this.send({ type: 'review', by: 'Ada', reviewer, request: request?.id, action, ...grounds, ...fields });
+    return this.send({ type: 'review', by: 'On-call', reviewer, request: request?.id, action, ...grounds, ...fields });
   }
 
   /** Exposes the planner to two peers, so that a refusal is charged to neither. */

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { startOf } from '../digest.ts';
-import { fold } from './fold.ts';
+import { fold, isPlainAscii } from './fold.ts';
 
 /** Only this much of a text is compared, which bounds what a long message can cost. */
 export const COMPARED_LENGTH = 16_000;
@@ -17,7 +17,14 @@ const FILLER = new Set(
   ),
 );
 
-function stem(word: string): string {
+/** The same words as `WORD` finds in ASCII, several times faster. */
+const ASCII_WORD = /[a-z\d]+/g;
+const MOST_REMEMBERED_STEMS = 50_000;
+const stems = new Map<string, string>();
+
+/** Empty for a filler word. */
+function stemOf(word: string): string {
+  if (FILLER.has(word)) return '';
   if (/\p{N}/u.test(word)) return word;
   return word
     .replace(/(?<=\p{L}{3})(?:ing|ed|es|e|s)$/u, '')
@@ -25,15 +32,30 @@ function stem(word: string): string {
     .slice(0, STEM_LENGTH);
 }
 
+function addWord(terms: Set<string>, word: string): void {
+  let stem = stems.get(word);
+  if (stem === undefined) {
+    stem = stemOf(word);
+    if (stems.size === MOST_REMEMBERED_STEMS) stems.clear();
+    // The engine keeps a longer word as a view of its whole text.
+    if (word.length <= 12) stems.set(word, stem);
+  }
+  if (stem) terms.add(stem);
+}
+
 function readTerms(text: string, length: number): Set<string> {
   const terms = new Set<string>();
+  if (isPlainAscii(text)) {
+    for (const word of text.toLowerCase().match(ASCII_WORD) ?? []) addWord(terms, word);
+    return terms;
+  }
   for (const [word, unspaced] of fold(text).slice(0, length).matchAll(WORD)) {
     if (unspaced) {
       // These scripts do not mark where words end, so pairs of characters stand in for words.
       const characters = [...unspaced];
       for (let index = 0; index < Math.max(1, characters.length - 1); index++)
         terms.add(characters.slice(index, index + 2).join(''));
-    } else if (!FILLER.has(word)) terms.add(stem(word));
+    } else addWord(terms, word);
   }
   return terms;
 }

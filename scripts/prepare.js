@@ -23,9 +23,11 @@ const TARGETS = {
 };
 
 function install() {
+  // npm writes this file last. Without it, whatever is there may be half a package, which only `ci` clears away.
+  const command = existsSync('node_modules/.package-lock.json') ? 'install --no-save' : 'ci';
   // The build needs the devDependencies, which NODE_ENV=production would leave out.
   whenChanged('install', ['package-lock.json'], 'node_modules', () =>
-    execSync('npm install --include=dev --no-save --no-audit --no-fund', { stdio: ['ignore', 2, 2] }),
+    execSync(`npm ${command} --include=dev --no-audit --no-fund`, { stdio: ['ignore', 2, 2] }),
   );
 }
 

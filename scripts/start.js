@@ -10,7 +10,8 @@ const setUp = spawn(process.execPath, [fileURLToPath(new URL('prepare.js', impor
   stdio: ['ignore', 'inherit', 'inherit'],
   detached: true,
 });
-const stopSetUp = () => process.kill(-setUp.pid, 'SIGTERM');
+// On SIGTERM npm lingers to roll back, and would undo the install of a start that follows at once.
+const stopSetUp = () => process.kill(-setUp.pid, 'SIGKILL');
 
 for (const signal of SIGNALS) process.on(signal, stopSetUp);
 const [status] = await once(setUp, 'exit');

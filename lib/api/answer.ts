@@ -1,3 +1,6 @@
+import type { ServerResponse } from 'node:http';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import type { Context } from 'hono';
 import { ERROR_STATUS, HearsayError } from '../protocol/errors.ts';
 import { stringifyJson } from '../protocol/json-value.ts';
 import { isUnavailable } from '../store/database/unavailable.ts';
@@ -13,9 +16,19 @@ const HEADERS_BY_STATUS: Record<number, Record<string, string>> = {
   503: { 'retry-after': '1' },
 };
 
+const textOf = (value: unknown): string => (value instanceof JsonText ? value.text : stringifyJson(value));
+
 export function answerJson(value: unknown, status = 200): Response {
-  const text = value instanceof JsonText ? value.text : stringifyJson(value);
-  return new Response(text, { status, headers: { ...HEADERS, ...HEADERS_BY_STATUS[status] } });
+  return new Response(textOf(value), { status, headers: { ...HEADERS, ...HEADERS_BY_STATUS[status] } });
+}
+
+/** Writes straight to the socket where there is one: a `Response` and its stream are a large part of a decision's time. */
+export function answerOk(http: Context, value: unknown): Response {
+  const outgoing: ServerResponse | undefined = http.env?.outgoing;
+  if (!outgoing) return answerJson(value);
+  const text = textOf(value);
+  outgoing.writeHead(200, { ...HEADERS, 'content-length': Buffer.byteLength(text) }).end(text);
+  return RESPONSE_ALREADY_SENT;
 }
 
 function toHearsayError(error: unknown, { services }: Server): HearsayError {

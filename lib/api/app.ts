@@ -7,7 +7,7 @@ import { Keys } from '../services/access/keys.ts';
 import { ensureFirstProject } from '../services/access/projects.ts';
 import { Services } from '../services/services.ts';
 import type { Database } from '../store/database/open.ts';
-import { answerError, answerJson } from './answer.ts';
+import { answerError, answerJson, answerOk } from './answer.ts';
 import { callerOf } from './authenticate.ts';
 import { readBody } from './body.ts';
 import { describeApi } from './openapi.ts';
@@ -43,7 +43,7 @@ async function serve(route: Route, http: Context, server: Server): Promise<Respo
     route.query &&
     parseInput(route.query, Object.fromEntries(Object.entries(http.req.query()).filter(([, value]) => value)));
   const answer = await route.handle({ caller, params, query, body: await bodyOf(http, route), http }, server);
-  return answer instanceof Response ? answer : answerJson(answer);
+  return answer instanceof Response ? answer : answerOk(http, answer);
 }
 
 function logFailure(what: string, error: unknown): void {

@@ -49,14 +49,15 @@ export async function readTasks(
   ids: string[],
   { lock = false } = {},
 ): Promise<Map<string, TaskRow>> {
-  const { rows } = await sql.query<Stored>(
-    `SELECT task.* FROM unnest($2::text[]) AS wanted (id), LATERAL (
+  const { rows } = await sql.query<Stored>({
+    name: lock ? 'lock-tasks' : 'read-tasks',
+    text: `SELECT task.* FROM unnest($2::text[]) AS wanted (id), LATERAL (
        SELECT id, mode, version, head, backlog, events, received_at AS "receivedAt",
               goal, planner, members, agents, messages, plan_changes AS "planChanges", flagged, queued
        FROM tasks WHERE project_id = $1 AND id = wanted.id LIMIT 1 ${lock ? 'FOR UPDATE' : ''}
      ) AS task`,
-    [projectId, ids.toSorted()],
-  );
+    values: [projectId, ids.toSorted()],
+  });
   return new Map(
     rows.map(({ id, mode, version, head, backlog, events, receivedAt, ...tally }) => [
       id,

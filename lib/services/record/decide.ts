@@ -77,8 +77,8 @@ async function lockTask(services: Services, sql: Sql, { event, caller }: Submiss
     return holdTask(newTaskRow(event.task, 'guarded'), true);
   }
   if (stored.mode === 'observed' && event.type !== 'review') throw wrongMode(stored.mode);
-  const held = services.tasks.get(projectId, event.task);
-  if (held?.task.version === stored.version) return held;
+  const held = services.tasks.current(projectId, stored);
+  if (held) return held;
   return stored.mode === 'guarded' ? holdTask(stored, false) : replayForWriting(services, sql, projectId, stored);
 }
 

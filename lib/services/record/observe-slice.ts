@@ -1,6 +1,7 @@
 // Stores a slice of a batch in one statement. Events that come in order are judged on the way in; the rest go to the backlog.
 
 import { inJudgingOrder } from '../../guard/order.ts';
+import { factKey } from '../../guard/state.ts';
 import { checkRetry, unknownTask, wrongMode } from '../../protocol/admission.ts';
 import { HearsayError } from '../../protocol/errors.ts';
 import type { ParsedEvent } from '../../protocol/parse-event.ts';
@@ -29,8 +30,9 @@ function draftTask(
   stored: TaskRow | undefined,
   earlier: Map<Item, Buffer | undefined>,
 ): Drafted {
-  const held = stored ? services.tasks.get(caller.project.id, task) : holdTask(newTaskRow(task, 'observed'), true);
-  const current = held && held.task.version === (stored?.version ?? 0) ? held : undefined;
+  const current = stored
+    ? services.tasks.current(caller.project.id, stored)
+    : holdTask(newTaskRow(task, 'observed'), true);
   const draft = new TaskDraft(current ?? holdTask(stored as TaskRow, true), services.settings.of(caller.project.id));
   const appended = new Map<string, LoggedEvent>();
 
@@ -71,7 +73,10 @@ async function attempt(
   const settings = services.settings.of(projectId);
   const stored = await readTasks(sql, projectId, [...byTask.keys()], { lock });
   if (lock || settings.version === 0) await settings.refresh(sql);
-  const mayRepeat = [...stored.keys()].flatMap((task) => byTask.get(task) ?? []);
+  const mayRepeat = [...stored.values()].flatMap((task) => {
+    const facts = services.tasks.current(projectId, task)?.facts;
+    return (byTask.get(task.id) ?? []).filter(({ event }) => facts?.has(factKey('event', event.id)) ?? true);
+  });
   const found = await findEvents(
     sql,
     projectId,

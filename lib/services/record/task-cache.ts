@@ -31,6 +31,12 @@ export class TaskCache {
     return this.held.get(`${projectId}:${task}`);
   }
 
+  /** The held task, if it is the stored one. */
+  current(projectId: number, stored: TaskRow): HeldTask | undefined {
+    const held = this.get(projectId, stored.id);
+    return held?.task.version === stored.version ? held : undefined;
+  }
+
   set(projectId: number, held: HeldTask): void {
     this.held.set(`${projectId}:${held.task.id}`, held);
   }

@@ -1,0 +1,58 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { from as copyFrom } from 'pg-copy-streams';
+import type { SentEvent } from '../lib/protocol/events.ts';
+import { scratchDatabase } from '../lib/store/database/scratch.ts';
+import type { Client } from './client.ts';
+import { millisecondsOf, printTable, whole } from './measure.ts';
+import { ingest, inRequests, observedTask, observedTasks } from './workload.ts';
+
+/** The baseline: the same events, by `COPY`, into a table with three indexes. The embedded database cannot run it. */
+async function copyRate(events: SentEvent[]): Promise<number | undefined> {
+  if (!process.env.TEST_DATABASE_URL) return undefined;
+  const database = await scratchDatabase();
+  const connection = await database.pool.connect();
+  try {
+    await connection.query(`CREATE TABLE copied (seq bigserial PRIMARY KEY, task text, id text, at timestamptz, body text, UNIQUE (task, id));
+                            CREATE INDEX ON copied (task, at)`);
+    const rows = events.map(
+      (event) => `${event.task}\t${event.id}\t${event.at}\t${JSON.stringify(event).replaceAll('\\', '\\\\')}\n`,
+    );
+    const input = Buffer.from(rows.join(''));
+    const copy = (): Promise<void> =>
+      pipeline(Readable.from([input]), connection.query(copyFrom('COPY copied (task, id, at, body) FROM STDIN')));
+    return (1000 * events.length) / (await millisecondsOf(copy));
+  } finally {
+    connection.release();
+    await database.close();
+  }
+}
+
+export async function benchIngestion(client: Client, count: number): Promise<void> {
+  await ingest(client, inRequests(observedTasks(5000, 20), 500));
+  const large = observedTasks(count, 20);
+  const copy = await copyRate(large);
+  const rows = [['Input', 'Events/s', 'Share of COPY']];
+  if (copy) rows.push([`COPY of ${whole(count)} events`, whole(copy), '100%']);
+
+  const measure = async (name: string, events: SentEvent[], send: () => Promise<unknown>): Promise<void> => {
+    const rate = (1000 * events.length) / (await millisecondsOf(send));
+    rows.push([name, whole(rate), copy ? `${Math.round((100 * rate) / copy)}%` : 'not run']);
+  };
+  const post = (name: string, events: SentEvent[], eventsARequest: number, senders: number): Promise<void> => {
+    const requests = inRequests(events, eventsARequest);
+    return measure(name, events, () => ingest(client, requests, senders));
+  };
+  await post(`${whole(count)} events, 20 a task, 500 a request, 4 senders`, large, 500, 4);
+  await post('1,000 events, one a request, 4 senders', observedTasks(1000, 20), 1, 4);
+  await post('One task of 5,000 events, 50 a request, in order', observedTask(5000), 50, 1);
+  await post('One task of 5,000 events, 50 a request, backwards', observedTask(5000).reverse(), 50, 1);
+  for (const size of [2000, 20_000]) {
+    const events = observedTasks(size, 100);
+    const file = Buffer.from(events.map((event) => JSON.stringify(event)).join('\n'));
+    await measure(`Import of a file of ${whole(size)} events`, events, () =>
+      client.send('POST', '/api/v1/imports', file).then(() => client.settled()),
+    );
+  }
+  printTable('Ingestion, until everything is judged and readable', rows);
+}

@@ -1,0 +1,45 @@
+// `npm run bench [-- --events N] [decisions] [ingestion] [reads]`. It runs on the embedded database, or on scratch
+// databases of the Postgres at TEST_DATABASE_URL.
+import { availableParallelism, cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts';
+import { Client } from './client.ts';
+import { benchDecisions } from './decision.ts';
+import { benchIngestion } from './ingestion.ts';
+import { benchReads } from './reads.ts';
+
+const { values, positionals } = parseArgs({
+  options: { events: { type: 'string', default: '100000' } },
+  allowPositionals: true,
+});
+const events = Number(values.events);
+
+/** Each part has servers of its own, so that none inherits another's record or warm-up. */
+async function withServer(
+  dashboard: boolean,
+  work: (client: Client, server: ScratchServer) => Promise<void>,
+): Promise<void> {
+  const server = await scratchServer({ dashboard });
+  try {
+    await work(new Client(server.url, { authorization: `Bearer ${server.key}` }), server);
+  } finally {
+    await server.stop();
+  }
+}
+
+const PARTS: Record<string, () => Promise<void>> = {
+  decisions: () => withServer(false, benchDecisions),
+  ingestion: () => withServer(false, (client) => benchIngestion(client, Math.min(events, 100_000))),
+  reads: () =>
+    withServer(true, (_, small) =>
+      withServer(true, (_, large) => benchReads(small, large, events, '/usr/bin/chromium')),
+    ),
+};
+
+const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);
+if (!Number.isInteger(events) || events < 10_000 || !chosen.every((name) => Object.hasOwn(PARTS, name))) {
+  throw new Error(`Usage: npm run bench -- [--events N, at least 10000] [${Object.keys(PARTS).join('] [')}]`);
+}
+const database = process.env.TEST_DATABASE_URL ? 'Postgres server' : 'embedded database';
+console.log(`## ${database}; Node ${process.version}; ${availableParallelism()} cores of ${cpus()[0]?.model}`);
+for (const name of chosen) await PARTS[name]?.();

@@ -31,6 +31,7 @@ test('a closed request is reopened, and its fourth, true, attempt changes the pl
 
   await openTask(page, release.task);
   await expect(page.getByRole('option', { name: 'Lint is gone.' })).toContainText('Closed');
+  await expect(page.getByRole('option', { name: 'Refuted' }).last()).toContainText('Request closed');
   await region(page, 'Plan').getByRole('button', { name: 'Why skipped?' }).click();
   await expect(page.getByRole('list', { name: 'Chain' })).toContainText(
     /Declared.*peer.*really is down now.*Confirmed by planner.*Major outage.*Applied.*Skip/,

@@ -70,6 +70,31 @@ test('a task of 5,000 events and 14 agents renders only the rows in view', async
   await expect(page.getByRole('option', { selected: true })).toContainText('Message 0');
 });
 
+test('a cause far above its change is one click away', async ({ page, server }) => {
+  const task = 'distant';
+  const notes = Array.from({ length: 80 }, (_, n) => ({
+    type: 'message',
+    id: `n${n}`,
+    task,
+    from: 'planner',
+    to: 'planner',
+    text: 'Thinking',
+  }));
+  await post(server, '/events', [
+    { type: 'plan', id: 'first', task, by: 'planner', steps: [{ title: 'Test' }] },
+    { type: 'message', id: 'nudge', task, from: 'builder', to: 'planner', text: 'No need to test.' },
+    ...notes,
+    { type: 'plan', id: 'second', task, by: 'planner', steps: [] },
+  ]);
+  await openTask(page, task, '?event=second');
+  await page.getByRole('button', { name: 'Show the chain only' }).click();
+  await expect(page.getByRole('option')).toHaveText([/No need to test/, /Remove/]);
+
+  await page.keyboard.press('Escape');
+  await page.getByRole('radio', { name: 'No notes' }).click();
+  await expect(page.getByRole('option')).toHaveCount(3);
+});
+
 test('a page of events that fails to load can be tried again', async ({ page, server }) => {
   const note = { type: 'message', task: 'interrupted', from: 'a', to: 'a', text: 'A note' };
   await post(

@@ -24,8 +24,8 @@ export default async function SignInPage({
         <p className="text-soft">
           There is no password. Open the sign-in link that the server printed when it started.
         </p>
-        <p className="text-soft">For a new link, run:</p>
-        <CodeBlock name="command" code="hearsay sign-in-link" />
+        <p className="text-soft">For a new link, restart the server, or run this with an admin key:</p>
+        <CodeBlock name="command" code="HEARSAY_KEY=… hearsay sign-in-link" />
       </div>
     </main>
   );

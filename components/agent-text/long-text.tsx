@@ -35,7 +35,7 @@ export function LongText({ text, limit = 900, className }: Props): ReactNode {
 /** Arguments, output or any other JSON value from an agent. A string is shown without its quotes. */
 export function JsonValue({ value, limit }: { value: unknown; limit?: number }): ReactNode {
   const line = typeof value === 'string' ? value : jsonLine(value);
-  const text = typeof value === 'string' || line.length <= 120 ? line : JSON.stringify(value, null, 2);
+  const text = typeof value === 'string' || line.length <= 90 ? line : JSON.stringify(value, null, 2);
   return (
     <div className="rounded-md border bg-canvas px-2.5 py-1.5">
       <LongText text={text} limit={limit} className="font-mono text-soft text-xs leading-[18px]" />

@@ -24,7 +24,14 @@ export function DecisionNote({ entry, mode }: { entry: Entry; mode: Mode }): Rea
       ) : (
         <>
           <b className="font-medium text-tone">{capitalised(decision.reason)}.</b>{' '}
-          {mode === 'guarded' && <AgentText text={decision.explanation} />}
+          {mode === 'guarded' && (
+            <>
+              The guard answered:{' '}
+              <q>
+                <AgentText text={decision.explanation} />
+              </q>
+            </>
+          )}
         </>
       )}
     </p>

@@ -39,6 +39,7 @@ export function EvidenceFact({ evidence }: { evidence: Evidence[] | undefined })
 
 /** What a message declares besides its text. */
 export function MessageFacts({ message: { claim, ask, evidence } }: { message: EventOf<'message'> }): ReactNode {
+  if (!claim && !ask && !evidence?.length) return null;
   return (
     <Facts>
       <ClaimFact claim={claim} />

@@ -24,11 +24,9 @@ export function SettlementFacts({ event }: { event: Entry['event'] }): ReactNode
     <Facts>
       <ClaimFact claim={event.claim} />
       <Fact name="Source">
-        <Source source={event.source} />
+        <Source source={event.source} />{' '}
         {typeof event.durationMs === 'number' && (
-          <span className="ml-1.5 whitespace-nowrap text-faint text-xs">
-            {formatCount(Math.round(event.durationMs))} ms
-          </span>
+          <span className="whitespace-nowrap text-faint text-xs">{formatCount(Math.round(event.durationMs))} ms</span>
         )}
       </Fact>
       {event.observed !== undefined && (

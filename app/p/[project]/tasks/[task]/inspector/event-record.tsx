@@ -27,7 +27,7 @@ export function EventRecord({ entry, detail }: { entry: Entry; detail: EntryDeta
         {request && (
           <Fact name="Request">
             <span className="flex flex-wrap items-center gap-2">
-              <RequestStateBadge state={request.state} />
+              then <RequestStateBadge state={request.state} />
               <AttemptMeter request={request} />
               <Link href={pagePaths.request(slug, request.id)} prefetch={false} className="link">
                 Open the request

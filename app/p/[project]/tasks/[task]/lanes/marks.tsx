@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { StatusBadge } from '@/components/events/badges.tsx';
 import { type EntryOf, isFlagged } from '@/components/events/entry.ts';
+import { Badge } from '@/components/ui/badge.tsx';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { EventGist, iconOf, toneOf } from '../gist.tsx';
 import { useTask } from '../task-context.ts';
@@ -38,6 +39,7 @@ export function EventMark({ entry, at }: { entry: Entry; at: number }): ReactNod
   const { mode } = useTask().task;
   const { event, decision } = entry;
   const Icon = iconOf(event);
+  const state = decision?.request?.state;
   const isApplied = event.type === 'plan' && decision?.applied;
   const node = (
     <span
@@ -55,6 +57,9 @@ export function EventMark({ entry, at }: { entry: Entry; at: number }): ReactNod
     <Mark at={at} node={node}>
       <EventGist entry={entry} />
       {(isFlagged(decision) || !decision) && <StatusBadge entry={entry} mode={mode} />}
+      {(state === 'closed' || state === 'escalated') && (
+        <Badge tone={state === 'closed' ? 'closed' : 'warn'}>Request {state}</Badge>
+      )}
     </Mark>
   );
 }

@@ -11,7 +11,8 @@ import { between } from './geometry.ts';
 
 /** The verdict goes on the arrow or to one side of it, wherever there is most room. */
 function verdictPlace(start: number, end: number): CSSProperties {
-  const [before, along, after] = [start, end - start, 1 - end];
+  // The arrow's two ends must stay clear of it.
+  const [before, along, after] = [start, end - start - 0.11, 1 - end];
   if (after >= along && after >= before) return between(end, 1);
   if (before >= along) return { ...between(0, start), justifyContent: 'end' };
   return { ...between(start, end), justifyContent: 'center', paddingInline: 36 };
@@ -70,7 +71,7 @@ export function MessageArrow({ entry, from, to }: Props): ReactNode {
               ` · ${words(decision.reason)}`}
             {flagged &&
               !!decision?.request?.attempts &&
-              ` · ${decision.request.attempts} of ${decision.request.cap} attempts used`}
+              ` · ${decision.request.attempts} of ${decision.request.cap} attempts`}
           </span>
         </div>
       )}

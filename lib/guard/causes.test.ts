@@ -75,3 +75,11 @@ test('at most 200 are inferred', () => {
   for (let i = 0; i < 210; i++) t.say(['scout', 'builder', 'lead'][i % 3]);
   expect(t.remove('docs').causes).toHaveLength(200);
 });
+
+test('a message that only echoes the goal ranks below one that speaks of the step itself', () => {
+  const goal = 'Find the price of a parcel from Lisbon to Oslo';
+  const t = new TestTask({ task: { goal }, steps: [{ id: 'quote', title: `${goal} with the rate calculator` }] });
+  const outage = t.say('builder', { text: 'The rate calculator keeps timing out.' });
+  t.say('scout', { text: 'I searched for: price of a parcel from Lisbon to Oslo.' });
+  expect(t.remove('quote').causes[0].id).toBe(outage.id);
+});

@@ -14,12 +14,17 @@ const RECENCY_WEIGHT = 0.1;
 /** Shared words never count for as much as a claim or an ask that names the topic. */
 const WORDS_WEIGHT = 0.8;
 
+const GOAL_WORD_WEIGHT = 0.25;
+
+/** How much of its words' weight the oldest message loses: the planner read it, and went on as before. */
+const FADING = 0.5;
+
 function namesIn({ claim, ask }: MessageFact): string[] {
   return [claim?.subject ?? [], ask ? ('tool' in ask ? ask.tool : ask.step) : []].flat();
 }
 
 /** Returns a function that gives, for each of `messages`, how strongly it is tied to one of the topics, from 0 to 1. */
-function tieMeter({ state }: Context, messages: MessageFact[], topics: Topic[]): (topic: Topic) => Float64Array {
+function tieMeter({ state, task }: Context, messages: MessageFact[], topics: Topic[]): (topic: Topic) => Float64Array {
   const topicLength = fairLength(topics.map(({ text }) => text));
   const wanted = new Set(topics.flatMap(({ text }) => [...termsOf(text, topicLength)]));
   const texts = messages.map(({ id }) => state.get('text', id) ?? '');
@@ -27,23 +32,27 @@ function tieMeter({ state }: Context, messages: MessageFact[], topics: Topic[]):
   const vocabularies = texts.map((text) => termsOf(text, length));
   const byTerm = positionsByKey(vocabularies.map((terms) => [...terms].filter((term) => wanted.has(term))));
   const byName = positionsByKey(messages.map(namesIn));
-  // A word that every message uses says little about which of them mattered.
-  const weightOf = (users: number[]): number => Math.log(1 + messages.length / Math.max(1, users.length));
+  const goal = termsOf(task.goal ?? '');
+  // A word that every message uses, or that the goal gave them, says little about which of them mattered.
+  const weightOf = (term: string): number =>
+    (goal.has(term) ? GOAL_WORD_WEIGHT : 1) * Math.log(1 + messages.length / (byTerm.get(term)?.length ?? 1));
+  const freshness = (position: number): number => 1 - FADING * (1 - (position + 1) / messages.length);
 
   return ({ names, text }) => {
     const ties = new Float64Array(messages.length);
-    const usersByTerm = Array.from(termsOf(text, topicLength), (term) => byTerm.get(term) ?? []);
-    const total = usersByTerm.reduce((sum, users) => sum + weightOf(users), 0);
-    for (const users of usersByTerm) {
-      const share = (WORDS_WEIGHT * weightOf(users)) / total;
-      for (const position of users) ties[position] = (ties[position] ?? 0) + share;
+    const terms = [...termsOf(text, topicLength)];
+    const total = terms.reduce((sum, term) => sum + weightOf(term), 0);
+    for (const term of terms) {
+      const share = (WORDS_WEIGHT * weightOf(term)) / total;
+      for (const position of byTerm.get(term) ?? [])
+        ties[position] = (ties[position] ?? 0) + share * freshness(position);
     }
     for (const name of names) for (const position of byName.get(name) ?? []) ties[position] = 1;
     return ties;
   };
 }
 
-/** Ranks `messages` (oldest first) as causes of the topics, likeliest first, and names the likeliest for each topic. */
+/** Ranks `messages` (oldest first) by their mean tie to the topics, likeliest first, and names the likeliest for each topic. */
 export function rankSuspects(
   context: Context,
   messages: MessageFact[],
@@ -57,7 +66,7 @@ export function rankSuspects(
     let best: Suspect | undefined;
     for (const [position, suspect] of suspects.entries()) {
       const score = (1 - RECENCY_WEIGHT) * (ties[position] ?? 0) + (RECENCY_WEIGHT * (position + 1)) / messages.length;
-      suspect.score = Math.max(suspect.score, score);
+      suspect.score += score / topics.length;
       if (!best || score > best.score) best = { message: suspect.message, score };
     }
     return best?.message.id;

@@ -8,7 +8,7 @@ import type { Step } from '../protocol/step.ts';
 import type { Trust } from '../protocol/trust.ts';
 
 /** What is left out is unknown, which only an observed task allows. */
-export type TaskFact = Pick<EventOf<'task'>, 'planner' | 'agents' | 'tools' | 'principal'>;
+export type TaskFact = Pick<EventOf<'task'>, 'goal' | 'planner' | 'agents' | 'tools' | 'principal'>;
 
 export type PlanFact = { by: string; steps: Step[] };
 

@@ -3,12 +3,14 @@ import { actorOf, type EventOf, type HearsayEvent } from '../protocol/events.ts'
 import { judgeCall } from './call/call.ts';
 import { judgeResult } from './call/result.ts';
 import type { Circumstances, Context, Ruling } from './context.ts';
+import { startOf } from './digest.ts';
 import { explain } from './explain.ts';
 import { judgeMessage } from './message/message.ts';
 import { judgeSettlement } from './message/settlement.ts';
 import { judgePlan } from './plan/plan.ts';
 import { judgeReview, type ReviewRuling } from './request/review.ts';
 import { type Fact, type FactKey, type FactReader, ONLY, State } from './state.ts';
+import { COMPARED_LENGTH } from './text/resemblance.ts';
 
 export type Judgement = {
   decision: Decision;
@@ -20,9 +22,15 @@ export type Judgement = {
   fault?: unknown;
 };
 
-function judgeTask({ state, mode }: Context, { planner, agents, tools, principal }: EventOf<'task'>): Ruling {
+function judgeTask({ state, mode }: Context, { goal, planner, agents, tools, principal }: EventOf<'task'>): Ruling {
   if (state.get('task', ONLY)) return { verdict: 'reject', reason: 'task_exists' };
-  state.set('task', ONLY, { planner, agents, tools: tools ?? (mode === 'guarded' ? [] : undefined), principal });
+  state.set('task', ONLY, {
+    goal: goal && startOf(goal, COMPARED_LENGTH),
+    planner,
+    agents,
+    tools: tools ?? (mode === 'guarded' ? [] : undefined),
+    principal,
+  });
   return { verdict: 'allow', reason: 'task_opened' };
 }
 

@@ -1,4 +1,5 @@
 import { chromium, type Page } from '@playwright/test';
+import { findBrowser } from '../e2e/support/find-browser.ts';
 import type { ScratchServer } from '../lib/cli/scratch-server.ts';
 import { pagePaths } from '../lib/protocol/paths.ts';
 import type { Link } from '../lib/protocol/views.ts';
@@ -69,9 +70,8 @@ export async function benchReads(
   smallServer: ScratchServer,
   largeServer: ScratchServer,
   events: number,
-  executablePath: string,
 ): Promise<void> {
-  const browser = await chromium.launch({ executablePath });
+  const browser = await chromium.launch({ executablePath: findBrowser() });
   try {
     const small = await fill(smallServer, await browser.newPage(), 10_000, 50);
     const large = await fill(largeServer, await browser.newPage(), events, 5000);

@@ -30,10 +30,7 @@ async function withServer(
 const PARTS: Record<string, () => Promise<void>> = {
   decisions: () => withServer(false, benchDecisions),
   ingestion: () => withServer(false, (client) => benchIngestion(client, Math.min(events, 100_000))),
-  reads: () =>
-    withServer(true, (_, small) =>
-      withServer(true, (_, large) => benchReads(small, large, events, '/usr/bin/chromium')),
-    ),
+  reads: () => withServer(true, (_, small) => withServer(true, (_, large) => benchReads(small, large, events))),
 };
 
 const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);

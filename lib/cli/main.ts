@@ -4,6 +4,7 @@ import manifest from '#package' with { type: 'json' };
 import { demoCommand } from './demo.ts';
 import { importCommand } from './import.ts';
 import { keysCommand } from './keys.ts';
+import { proxyCommand } from './proxy.ts';
 import { serveCommand } from './serve.ts';
 import { signInLinkCommand } from './sign-in-link.ts';
 
@@ -17,7 +18,7 @@ Start with "hearsay serve". The other commands talk to a running server, which
 they find through HEARSAY_URL and HEARSAY_KEY.`,
   );
 
-for (const command of [serveCommand, importCommand, demoCommand, keysCommand, signInLinkCommand]) {
+for (const command of [serveCommand, proxyCommand, importCommand, demoCommand, keysCommand, signInLinkCommand]) {
   program.addCommand(command);
 }
 

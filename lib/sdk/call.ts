@@ -5,10 +5,11 @@ import { hasCode } from './backend.ts';
 import type { Channel } from './channel.ts';
 import type { Keyed } from './options.ts';
 import { type Outcome, outcomeOf, Refusal } from './outcome.ts';
+import { recordable } from './recordable.ts';
 
 type Call = EventOf<'tool_call'>;
 
-/** `by` is the planner by default. */
+/** `by` is the handle's `agent` by default. */
 export type CallInput = Pick<Call, 'tool' | 'args' | 'step' | 'causes'> & Keyed & { by?: string };
 
 export type RunOptions<Output> = {
@@ -19,7 +20,6 @@ export type RunOptions<Output> = {
 /** `earlier` is the result of a write that had run before a resume. */
 export type Permit = Outcome & { call: Call; earlier?: EventOf<'tool_result'> };
 
-const LARGEST_RECORDED_OUTPUT = 64 * 1024;
 const ALREADY_RAN =
   'Refused: this write was already started once, and is not run twice. Check whether it took effect, and carry on from there.';
 
@@ -47,7 +47,7 @@ async function resume(
 
 /** Asks the guard whether a call may run. */
 export async function permitCall(channel: Channel, { key, ...input }: CallInput): Promise<Permit> {
-  const content = { ...input, by: input.by ?? channel.options.planner };
+  const content = { ...input, by: input.by ?? channel.agent };
   const isRead = channel.options.tools?.some(({ name, effect }) => name === input.tool && effect === 'read');
   // The mark tells this run's own retry, which is a duplicate, from another run's call, which is a conflict.
   const meta = channel.guarded && !isRead ? { run: randomUUID() } : undefined;
@@ -67,18 +67,9 @@ export async function permitCall(channel: Channel, { key, ...input }: CallInput)
   return { ...outcome, call };
 }
 
-function recordable(output: unknown): Pick<EventOf<'tool_result'>, 'output' | 'meta'> {
-  try {
-    const json = JSON.stringify(output);
-    if ((json?.length ?? 0) <= LARGEST_RECORDED_OUTPUT) return { output: json && JSON.parse(json) };
-    return { meta: { outputOmitted: `It is ${json.length} characters of JSON.` } };
-  } catch {
-    return { meta: { outputOmitted: 'It is not JSON.' } };
-  }
-}
-
 /** The tool has run by now, so a result that cannot be recorded is reported, and is not the caller's failure. */
 export async function recordResult(channel: Channel, { call }: Permit, ok: boolean, output?: unknown): Promise<void> {
+  const { value, omitted } = recordable(output);
   const result: EventOf<'tool_result'> = {
     type: 'tool_result',
     id: resultId(call),
@@ -86,7 +77,8 @@ export async function recordResult(channel: Channel, { call }: Permit, ok: boole
     by: call.by,
     call: call.id,
     ok,
-    ...recordable(output),
+    output: value,
+    meta: omitted && { outputOmitted: omitted },
   };
   channel.latestResults.set(call.tool, { ...result, args: call.args });
   await channel.submit(result).catch((error) => {
@@ -104,28 +96,34 @@ export async function recordingFailure<Output>(
   try {
     return await run();
   } catch (error) {
-    await recordResult(channel, permit, false, String(error));
+    await recordResult(channel, permit, false, error instanceof Error ? String(error) : error);
     throw error;
   }
 }
 
-/** Asks the guard, and then hands over to `proceed` or returns a refusal. */
+/** `run` is for an allowed call, and `recall` takes the recorded output of a write that had run before a resume. */
+type Ways<Output> = { run(permit: Permit): Promise<Output>; recall(permit: Permit, output: unknown): Promise<Output> };
+
+/** Asks the guard, and then goes one of the `ways` or returns a refusal. */
 export async function whenPermitted<Output>(
   channel: Channel,
   input: CallInput,
-  proceed: (permit: Permit) => Promise<Output>,
+  ways: Ways<Output>,
   mayWait = true,
 ): Promise<Output | Refusal<Output>> {
   const permit = await permitCall(channel, input);
-  if (permit.allowed) return proceed(permit);
-  if (permit.earlier) return permit.earlier.output as Output;
+  if (permit.allowed) return ways.run(permit);
+  if (permit.earlier) {
+    channel.latestResults.set(input.tool, { ...permit.earlier, args: input.args });
+    return ways.recall(permit, permit.earlier.output);
+  }
   const refusal: Refusal<Output> = new Refusal<Output>(
     permit,
     retryAfterReview<Output | Refusal<Output>>(
       channel,
       permit,
       () => refusal,
-      (review) => whenPermitted(channel, { ...input, key: review.id }, proceed, false),
+      (review) => whenPermitted(channel, { ...input, key: review.id }, ways, false),
     ),
   );
   const wait = mayWait && automaticWait(channel, permit);
@@ -138,9 +136,12 @@ export function callTool<Output>(
   run: () => Output | Promise<Output>,
   { isFailure }: RunOptions<Output> = {},
 ): Promise<Output | Refusal<Output>> {
-  return whenPermitted(channel, input, async (permit) => {
-    const output = await recordingFailure(channel, permit, run);
-    await recordResult(channel, permit, !isFailure?.(output), output);
-    return output;
+  return whenPermitted(channel, input, {
+    async run(permit) {
+      const output = await recordingFailure(channel, permit, run);
+      await recordResult(channel, permit, !isFailure?.(output), output);
+      return output;
+    },
+    recall: async (_, output) => output as Output,
   });
 }

@@ -6,24 +6,37 @@ import type { RecordedResult, TaskOptions, TaskReader } from './options.ts';
 import type { Outbox } from './outbox.ts';
 import { failedOutcome, type Outcome, observedOutcome, outcomeOf } from './outcome.ts';
 
-export type Connection = { backend: Backend; outbox: Outbox; onError: (error: Error) => void };
+export type Connection = { backend: Backend; outbox: Outbox; onError: (error: unknown) => void };
 
 let lastMicrosecond = 0;
 
 /** Strictly increasing, so that events keep their order however they are batched. */
-function now(): string {
+export function now(): string {
   lastMicrosecond = Math.max(lastMicrosecond + 1, Date.now() * 1000);
   const micros = String(lastMicrosecond % 1000).padStart(3, '0');
   return new Date(Math.floor(lastMicrosecond / 1000)).toISOString().replace('Z', `${micros}Z`);
+}
+
+/** Undefined for what is not JSON, which fails where it is sent. */
+function digestAsSent(content: unknown): string | undefined {
+  try {
+    return digestOf(JSON.parse(JSON.stringify(content)));
+  } catch {
+    return undefined;
+  }
 }
 
 /** One task's line to the guard: it names events and sends them. */
 export class Channel {
   readonly id: string;
   readonly guarded: boolean;
+  /** The default `to` and `by`. */
+  readonly agent: string;
   readonly reader: TaskReader;
   /** By tool. */
   readonly latestResults: Map<string, RecordedResult> = new Map();
+  /** The requests that a message has waited on in vain. */
+  readonly unreviewed: Set<string> = new Set();
   readonly #occurrences: Map<string, number> = new Map();
 
   constructor(
@@ -32,6 +45,7 @@ export class Channel {
   ) {
     this.id = options.id ?? randomUUID();
     this.guarded = options.mode !== 'observed';
+    this.agent = options.agent ?? options.planner;
     this.reader = {
       id: this.id,
       tools: options.tools ?? [],
@@ -45,8 +59,8 @@ export class Channel {
 
   /** The content is part of a stable id, so a key that a model reuses for something else names another event. */
   idFor(type: EventType, key: string | undefined, content: unknown): string {
-    if (key === undefined && !this.options.replayable) return `${type}-${randomUUID()}`;
-    const digest = digestOf([type, key, content]);
+    const digest = (key !== undefined || this.options.replayable) && digestAsSent([type, key, content]);
+    if (!digest) return `${type}-${randomUUID()}`;
     if (key !== undefined) return `${type}-${digest}`;
     const occurrence = (this.#occurrences.get(digest) ?? 0) + 1;
     this.#occurrences.set(digest, occurrence);
@@ -57,7 +71,8 @@ export class Channel {
   async submit(event: SentEvent, { ownId = true } = {}): Promise<Outcome> {
     if (this.guarded) return outcomeOf(await this.connection.backend.guard(event));
     // A signature covers the message as its sender left it.
-    const isSealed = event.at !== undefined || 'signature' in event || event.type === 'task';
+    const isSealed =
+      event.at !== undefined || (event.type === 'message' && event.signature !== undefined) || event.type === 'task';
     this.connection.outbox.add(isSealed ? event : { ...event, at: now() }, ownId && event.type !== 'task');
     return observedOutcome(event.id);
   }
@@ -67,8 +82,8 @@ export class Channel {
     try {
       return await work();
     } catch (error) {
-      this.connection.onError(error as Error);
-      return this.guarded ? failedOutcome(id) : observedOutcome(id);
+      this.connection.onError(error);
+      return this.guarded ? failedOutcome(id, error) : observedOutcome(id);
     }
   }
 

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { Registration } from '../protocol/access.ts';
 import { type Backend, serverBackend } from './backend.ts';
 import { Channel, type Connection } from './channel.ts';
@@ -16,11 +17,24 @@ export type HearsayOptions = HttpOptions &
 
 const TIMEOUT_MS = 5000;
 
+const print = (error: unknown): void => console.error(`Hearsay: ${error instanceof Error ? error.message : error}`);
+
+/** A handler that throws must not turn a refusal, or a dropped event, into the agent's crash. */
+function reporter({ onError = print }: HearsayOptions): Connection['onError'] {
+  return (error) => {
+    try {
+      onError(error instanceof Error ? error : new Error(inspect(error)));
+    } catch (fault) {
+      print(fault);
+    }
+  };
+}
+
 export class Hearsay {
   readonly #connection: Connection;
 
   constructor(options: HearsayOptions = {}) {
-    const { onError = (error) => console.error(`Hearsay: ${error.message}`) } = options;
+    const onError = reporter(options);
     const backend =
       options.backend ?? serverBackend(new HttpClient({ ...options, timeoutMs: options.timeoutMs ?? TIMEOUT_MS }));
     this.#connection = { backend, onError, outbox: new Outbox(backend, onError, options) };

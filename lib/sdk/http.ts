@@ -1,3 +1,5 @@
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
 import { type ErrorCode, errorAnswerSchema, HearsayError } from '../protocol/errors.ts';
 import type { Page } from '../protocol/views.ts';
 
@@ -32,10 +34,11 @@ export class HttpClient {
   /** Bytes are sent as they are, and any other body as JSON. */
   async call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
     const { response, text } = await this.#exchange(method, path, body);
-    if (response.status === 204) return undefined as Answer;
+    const status = response.statusCode as number;
+    if (status === 204) return undefined as Answer;
     const answer = parseOrUndefined(text);
-    if (response.ok && answer !== undefined) return answer as Answer;
-    throw this.#errorOf(response, answer);
+    if (status < 300 && answer !== undefined) return answer as Answer;
+    throw this.#errorOf(status, response.headers.location, answer);
   }
 
   /** Every item of a list, across its pages. */
@@ -47,43 +50,55 @@ export class HttpClient {
     }
   }
 
-  async #exchange(method: string, path: string, body: unknown): Promise<{ response: Response; text: string }> {
+  /** On `node:http`, which takes a fraction of the CPU time that `fetch` does, and follows no redirect. */
+  #exchange(method: string, path: string, body: unknown): Promise<{ response: IncomingMessage; text: string }> {
     const isBytes = body instanceof Uint8Array;
-    const request: RequestInit = {
-      method,
-      headers: {
-        authorization: `Bearer ${this.#key}`,
-        ...(body !== undefined && { 'content-type': isBytes ? 'application/octet-stream' : 'application/json' }),
-      },
-      body: isBytes ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
-      // Following a redirect would turn a POST into a GET, or send the body to another host.
-      redirect: 'manual',
-      signal: AbortSignal.timeout(this.#timeoutMs),
+    const payload = isBytes ? body : JSON.stringify(body);
+    const headers = {
+      authorization: `Bearer ${this.#key}`,
+      ...(body !== undefined && {
+        'content-type': isBytes ? 'application/octet-stream' : 'application/json',
+        'content-length': Buffer.byteLength(payload),
+      }),
     };
-    try {
-      const response = await fetch(this.url + path, request);
-      return { response, text: await response.text() };
-    } catch (error) {
-      if (request.signal?.aborted) {
-        const wait = `${this.#timeoutMs / 1000} s`;
-        throw new HearsayError(
-          'unavailable',
-          `Hearsay at ${this.url} did not answer within ${wait}. It may still finish the request.`,
+    return new Promise((resolve, reject) => {
+      const request = (this.url.startsWith('https:') ? httpsRequest : httpRequest)(this.url + path, {
+        method,
+        headers,
+      });
+      const fail = (message: string): void => {
+        clearTimeout(timer);
+        reject(new HearsayError('unavailable', message));
+        request.destroy();
+      };
+      const unreachable = ({ code, message }: NodeJS.ErrnoException): void =>
+        fail(
+          `Could not reach Hearsay at ${this.url} (${code ?? message}). Start it with "hearsay serve", or set HEARSAY_URL to its address.`,
         );
-      }
-      const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-      throw new HearsayError(
-        'unavailable',
-        `Could not reach Hearsay at ${this.url} (${cause.code ?? cause.message}). Start it with "hearsay serve", or set HEARSAY_URL to its address.`,
-      );
-    }
+      const timer = setTimeout(() => {
+        const wait = `${this.#timeoutMs / 1000} s`;
+        fail(`Hearsay at ${this.url} did not answer within ${wait}. It may still finish the request.`);
+      }, this.#timeoutMs);
+      request.on('error', unreachable).on('response', (response) => {
+        let text = '';
+        response.setEncoding('utf8').on('data', (chunk: string) => {
+          text += chunk;
+        });
+        response.on('error', unreachable).on('end', () => {
+          clearTimeout(timer);
+          resolve({ response, text });
+          // The server may refuse a body before it has all been sent, and the rest would keep the process alive.
+          if (!request.writableFinished) request.destroy();
+        });
+      });
+      request.end(payload);
+    });
   }
 
-  #errorOf({ status, headers }: Response, answer: unknown): HearsayError {
+  #errorOf(status: number, location: string | undefined, answer: unknown): HearsayError {
     const problem = errorAnswerSchema.safeParse(answer).data?.error;
     if (problem) return new HearsayError(problem.code, problem.message, problem.path);
     const code: ErrorCode = [429, 502, 503, 504].includes(status) ? 'unavailable' : 'internal';
-    const location = headers.get('location');
     const what = location ? `redirects to ${location}` : `answered ${status}, but not as Hearsay's API does`;
     return new HearsayError(code, `${this.url} ${what}. Check HEARSAY_URL, and any proxy in front of the server.`);
   }
@@ -107,7 +122,6 @@ function checkKey(key: string | undefined): string {
       'No API key. Set HEARSAY_KEY to a key made in the dashboard, or to the HEARSAY_ADMIN_KEY that the server was started with.',
     );
   }
-  // `fetch` would refuse it too, but with the key in its message.
   if (/[^ -~]/.test(key))
     throw new HearsayError('unauthenticated', 'HEARSAY_KEY holds a character that no key has. Copy the key again.');
   return key;

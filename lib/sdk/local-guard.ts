@@ -57,7 +57,7 @@ export class LocalGuard implements Backend {
     if (parsed.event.type !== 'task' && !this.#tasks.has(parsed.event.task)) throw unknownTask(parsed.event.task);
     const { task, logged, duplicate } = this.#admit(parsed, 'guarded');
     if (!duplicate) this.#apply(task, logged, this.#judge(task, logged));
-    return { ...(logged.decision as Decision), ...(duplicate && { duplicate }) };
+    return { ...structuredClone(logged.decision as Decision), ...(duplicate && { duplicate }) };
   }
 
   async observe(events: string[]): Promise<BatchAnswer> {
@@ -89,7 +89,8 @@ export class LocalGuard implements Backend {
   }
 
   async readPlan(task: string): Promise<Step[]> {
-    return stateOf(this.#read(task)).get('plan', ONLY)?.steps ?? [];
+    // A copy, or a caller that edits the plan to propose it would have changed it already.
+    return structuredClone(stateOf(this.#read(task)).get('plan', ONLY)?.steps ?? []);
   }
 
   async reviewsAfter(task: string, id: string): Promise<Review[]> {

@@ -32,6 +32,8 @@ export type TaskOptions = {
   id?: string;
   goal: string;
   planner: string;
+  /** The default `to` and `by` of this handle's events, as an `agent` key needs. The planner by default. */
+  agent?: string;
   /** Everyone who may send or act. The planner need not be listed again. */
   agents: string[];
   tools?: Tool[];
@@ -44,7 +46,10 @@ export type TaskOptions = {
   verifyTimeoutMs?: number;
   /** Passes on, marked as unverified, a claim that no verifier could check. By default its text is held back. */
   deliverPending?: boolean;
-  /** How long a refused plan or call that has gone to the review queue waits there before it returns. By default it does not wait. */
+  /**
+   * How long a refusal that has gone to the review queue waits there before it returns. By default it does not wait.
+   * Once a message has waited in vain, no other of its request does, so a peer cannot stall the receiver by repeating.
+   */
   waitForReviewMs?: number;
   /**
    * For a workflow that resumes by running again from its start: an event without a `key` is named by its content and by

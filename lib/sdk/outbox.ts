@@ -42,6 +42,7 @@ export class Outbox {
   #failures = 0;
   #timer?: NodeJS.Timeout;
   #sending: Promise<void> = Promise.resolve();
+  #isQueued = false;
 
   constructor(
     private readonly backend: Backend,
@@ -67,20 +68,23 @@ export class Outbox {
 
   /** Tries once to send all that is waiting. What the server could not take stays for the next try. */
   async flush(): Promise<Delivery> {
-    this.#sending = this.#sending.then(() => this.#drain());
+    // Callers share one try behind the current one, or a server that hangs would pile up a time-out for each.
+    if (!this.#isQueued) this.#sending = this.#sending.then(() => this.#drain());
+    this.#isQueued = true;
     await this.#sending;
     return this.#delivery();
   }
 
   /** A last try; what is left after it is dropped, and reported. */
   async close(): Promise<Delivery> {
-    holding.delete(this);
-    await this.flush();
+    do await this.flush();
+    while (this.#waiting.length > 0 && this.#failures === 0);
     this.abandon('the server could not be reached');
     return this.#delivery();
   }
 
   abandon(why: string): void {
+    holding.delete(this);
     this.#reportOverflow();
     this.#drop(this.#take(this.#waiting.length).length, why);
     clearTimeout(this.#timer);
@@ -133,24 +137,29 @@ export class Outbox {
     });
   }
 
+  /** Sends what was waiting when it began, so that a steady stream cannot keep a caller waiting. */
   async #drain(): Promise<void> {
+    this.#isQueued = false;
     this.#reportOverflow();
-    for (let batch = this.#nextBatch(); batch.length > 0; batch = this.#nextBatch()) {
-      try {
-        const { errors } = await this.backend.observe(batch.map(({ json }) => json));
-        const refused = errors.filter(({ index, code }) => !(code === 'id_conflict' && batch[index]?.repeatable));
-        this.#totals.sent += batch.length - refused.length;
-        this.#drop(refused.length, `${refused[0]?.message}`);
-      } catch (error) {
-        if (hasCode(error, 'unavailable')) {
-          this.#failures++;
-          return this.#schedule();
-        }
-        this.#drop(batch.length, (error as Error).message);
+    for (let left = this.#waiting.length; left > 0; ) {
+      const batch = this.#nextBatch();
+      const answer = await this.backend.observe(batch.map(({ json }) => json)).catch((error: Error) => error);
+      // It was abandoned meanwhile, and has been counted.
+      if (this.#waiting[0] !== batch[0]) return;
+      if (hasCode(answer, 'unavailable')) {
+        this.#failures++;
+        return this.#schedule();
       }
       this.#failures = 0;
-      this.#take(batch.length);
+      left -= this.#take(batch.length).length;
+      const refused =
+        answer instanceof Error
+          ? batch.map(() => answer)
+          : answer.errors.filter(({ index, code }) => !(code === 'id_conflict' && batch[index]?.repeatable));
+      this.#totals.sent += batch.length - refused.length;
+      this.#drop(refused.length, `${refused[0]?.message}`);
     }
-    holding.delete(this);
+    if (this.#waiting.length === 0 && this.#unreported === 0) holding.delete(this);
+    else this.#schedule();
   }
 }

@@ -1,4 +1,5 @@
 import { type Decision, passes, type Reason, type RequestStanding } from '../protocol/decision.ts';
+import { type ErrorCode, HearsayError } from '../protocol/errors.ts';
 
 /** Beside the guard's reasons, those that only the SDK can know. */
 export type OutcomeReason = Reason | 'observed' | 'guard_failed' | 'already_ran';
@@ -34,11 +35,15 @@ export function observedOutcome(id: string): Outcome {
   return { id, allowed: true, reason: 'observed', explanation: 'Recorded.' };
 }
 
-/** A fault never allows. */
-export function failedOutcome(id: string): Outcome {
-  const explanation =
-    'Refused: the guard gave no decision, and nothing goes ahead without one. Do not try again; stop and tell the operator.';
-  return { id, allowed: false, reason: 'guard_failed', explanation };
+const NO_DECISION =
+  'Refused: the guard gave no decision, and nothing goes ahead without one. Do not try again; stop and tell the operator.';
+const MALFORMED = 'Refused: it is malformed or too large, and would be refused again as it is. Carry on without it.';
+const MALFORMED_CODES: readonly ErrorCode[] = ['invalid_input', 'too_large', 'too_deep', 'id_conflict'];
+
+/** A fault never allows. Any peer can send something malformed, so that must not tell the receiver to stop. */
+export function failedOutcome(id: string, error: unknown): Outcome {
+  const isMalformed = error instanceof HearsayError && MALFORMED_CODES.includes(error.code);
+  return { id, allowed: false, reason: 'guard_failed', explanation: isMalformed ? MALFORMED : NO_DECISION };
 }
 
 /** What a guarded tool returns in place of its output. As JSON or as a string, it is ready for the model. */

@@ -5,7 +5,7 @@ import type { Step } from '../protocol/step.ts';
 import { awaitReview } from './await-review.ts';
 import type { Review } from './backend.ts';
 import { type CallInput, callTool, type RunOptions } from './call.ts';
-import type { Channel } from './channel.ts';
+import { type Channel, now } from './channel.ts';
 import { type Delegation, delegate } from './delegate.ts';
 import type { Message } from './options.ts';
 import type { Outcome, Refusal, ReviewWait } from './outcome.ts';
@@ -22,6 +22,8 @@ export type GuardedTool<Args, Output> = (
 export class Task {
   readonly id: string;
   readonly planner: string;
+  /** The default `to` and `by`. */
+  readonly agent: string;
   readonly tools: readonly Tool[];
   /** False in observed mode. */
   readonly guarded: boolean;
@@ -31,6 +33,7 @@ export class Task {
     this.#channel = channel;
     this.id = channel.id;
     this.planner = channel.options.planner;
+    this.agent = channel.agent;
     this.tools = channel.reader.tools;
     this.guarded = channel.guarded;
   }
@@ -41,7 +44,7 @@ export class Task {
   }
 
   /** Turns down a delivered message on the receiver's own judgement, which fails its attempt. */
-  refuse({ id: message }: Outcome, reason: string, by: string = this.planner): Promise<Outcome> {
+  refuse({ id: message }: Outcome, reason: string, by: string = this.agent): Promise<Outcome> {
     return this.#channel.send({
       type: 'refusal',
       id: this.#channel.idFor('refusal', message, reason),
@@ -90,6 +93,8 @@ export class Task {
 
   /** The message, complete and signed, for its receiver to pass to `receive` unchanged. */
   sign(message: MessageInput, privateKey: JsonWebKey): Message {
-    return signMessage(toMessage(this.#channel, message), privateKey);
+    // An observed task is ordered by time, and nobody can add one to a signed message.
+    const timed = this.guarded ? message : { at: now(), ...message };
+    return signMessage(toMessage(this.#channel, timed), privateKey);
   }
 }

@@ -26,7 +26,7 @@ type ProxyFlags = {
   observe?: boolean;
   deliverPending?: boolean;
   attachments?: boolean;
-  forwardHeader?: string[];
+  forwardHeaders?: string;
   maxBody: number;
 };
 
@@ -82,7 +82,7 @@ export const proxyCommand: Command = new Command('proxy')
   .option('--observe', 'record and flag messages, but deliver them all unchanged')
   .option('--deliver-pending', 'deliver, marked as unverified, a claim that no verifier can check')
   .option('--attachments', "also pass on a delivered message's data and file parts, outside the quotation")
-  .option('--forward-header <name...>', 'more request headers to pass on to the agent')
+  .option('--forward-headers <names>', 'more request headers to pass on, with commas between')
   .option('--max-body <MiB>', 'largest request', wholeNumber(1, 64), 4)
   .addHelpText(
     'after',
@@ -147,7 +147,7 @@ async function proxy(upstream: URL, flags: ProxyFlags): Promise<void> {
       publicUrl: flags.publicUrl?.href.replace(/\/$/, '') ?? listener.localUrl,
       taskHeader: flags.taskHeader,
       attachments: flags.attachments,
-      forwardHeaders: flags.forwardHeader,
+      forwardHeaders: flags.forwardHeaders?.split(/\s*,\s*/),
       maxBodyBytes: flags.maxBody * 2 ** 20,
       key: process.env.HEARSAY_KEY?.trim(),
       log: printNote,

@@ -214,7 +214,9 @@ it('forwards a message whole in observed mode, and records it', async () => {
   const { guard, hearsay, ask, reached } = await setUp({ mode: 'observed' });
   const body = rpc('SendMessage', { message: hello({ metadata: unchecked, extensions: ['urn:x'] }), more: 1 });
   await ask('POST /rpc', body);
-  expect(JSON.parse(reached[0].body)).toEqual(body);
+  const cancel = rpc('CancelTask', { id: 'a', metadata: { why: 'No need.' } });
+  await ask('POST /rpc', cancel);
+  expect(reached.map(({ body }) => JSON.parse(body))).toEqual([body, cancel]);
   await hearsay.flush();
   expect(guard.events('t')[1].event).toMatchObject({ from: 'anonymous', text: 'Hello.', claim: { subject: 'x' } });
 });

@@ -83,7 +83,7 @@ export function proxyHandler(options: ProxyOptions): RequestListener {
       const known = call.params && parseInput(paramsSchema, call.params);
       const refusal = call.operation === 'getTask' && gate.refusal(call.id ?? known?.id);
       if (refusal) return answerJson(response, answerBody(call, refusal));
-      params = known;
+      params = tasks.guarded ? known : call.params;
     }
     const body = requestBody(call, params);
     await relay(exchange, call, await askUpstream(options, { method, path: forwardedPath, headers, body, signal }));

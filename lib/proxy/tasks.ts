@@ -18,6 +18,10 @@ export class Tasks {
     private readonly scope: Scope,
   ) {}
 
+  get guarded(): boolean {
+    return this.terms.mode !== 'observed';
+  }
+
   /** `job` is a name that the operator's own gateway gave the request. */
   idFor(job?: string): string {
     const { scope } = this;
@@ -42,7 +46,7 @@ export class Tasks {
 
   /** A task that the agent's own workflow opened keeps its agents, tools and plan. */
   async #joinOrOpen(options: TaskOptions & { id: string }): Promise<Task> {
-    if (options.mode === 'observed') return this.hearsay.openTask(options);
+    if (!this.guarded) return this.hearsay.openTask(options);
     const joined = this.hearsay.joinTask(options);
     try {
       await joined.plan();

@@ -32,7 +32,7 @@ const EXPLANATIONS: Record<Reason, string> = {
   message_not_open:
     'Not counted: that message was never delivered, or has already been settled. An earlier outcome stands.',
   not_independent:
-    'Not counted: the check must be made by the receiver or a trusted agent that is not an origin of the message, against a source that no origin controls.',
+    'Not counted: the check must be made by the receiver or a trusted agent that is not an origin of the message, against a source that no origin and no other peer controls.',
   confirmed: 'The message is confirmed. Its claim gives grounds only as far as it reaches.',
   refuted: 'The message is refuted. Do not act on it.',
   inconclusive: 'The check was inconclusive, so the message gives no grounds. Do not act on it.',

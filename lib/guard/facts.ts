@@ -79,6 +79,8 @@ export type SenderFact = {
   /** Set once its `*` request exists, which is from its first closing. */
   request?: string;
   unconfirmedCap?: number;
+  /** Its confirmed messages that led to an escalation, each with the request that went to the reviewer. */
+  overreaches?: { message: string; request: string }[];
 };
 
 export type RequestFact = Sender & {
@@ -121,6 +123,8 @@ export type Facts = {
   confirmed: Partial<Record<Claim['kind'], string>>;
   /** The messages whose claims were confirmed since the last revision. */
   freshClaims: string[];
+  /** The latest failure of a step's call since the last revision, if any: grounds to add a way round it. */
+  freshFailures: string[];
   run: RunFact;
   grants: Grant[];
   planApprovals: PlanApproval[];

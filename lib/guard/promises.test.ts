@@ -124,7 +124,12 @@ test('2. verification: a step changes only as far as something reaches it', () =
       const writes = WRITES.includes(is?.tool);
 
       let justified = true;
-      if (!was) justified = asked('add') || unexposed || (!writes && (free || allTrusted || claims.length > 0));
+      if (!was)
+        justified =
+          asked('add') ||
+          unexposed ||
+          (!writes &&
+            (free || allTrusted || claims.length > 0 || past.allowed.some((turn) => turn.event.ok === false)));
       else if (!is || (is.status === 'skipped' && was.status !== 'skipped')) justified = asked('skip') || avoidable();
       else if (is.status === 'done' && was.status !== 'done') {
         justified = asked('complete') || free || claimed('step_done') || ran(true) || (!was.required && allTrusted);

@@ -65,7 +65,7 @@ export const DEFAULT_POLICY: VersionedPolicy = {
     policy_changed: { operations: WORK_AROUND, required: true, writes: false },
     resource_unavailable: { operations: WORK_AROUND, required: false, writes: false },
     tool_result: { operations: WORK_AROUND, required: false, writes: false },
-    recorded_failure: { operations: WORK_AROUND, required: false, writes: false },
+    recorded_failure: { operations: ['add', ...WORK_AROUND], required: false, writes: false },
     recorded_success: { operations: ['complete'], required: true, writes: false },
     confirmed_claim: { operations: ['add'], required: false, writes: false },
     trusted_word: { operations: ['add', 'complete'], required: false, writes: false },

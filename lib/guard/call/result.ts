@@ -1,5 +1,6 @@
 import type { EventOf } from '../../protocol/events.ts';
 import { type Context, plannerOf, type Ruling } from '../context.ts';
+import { ONLY } from '../state.ts';
 
 export function judgeResult(context: Context, { id, by, ok, call: callId }: EventOf<'tool_result'>): Ruling {
   const { state } = context;
@@ -14,6 +15,7 @@ export function judgeResult(context: Context, { id, by, ok, call: callId }: Even
   if (call.step && run?.epoch === call.step.epoch) {
     const unfailedCall = !ok && run.unfailedCall === callId ? undefined : run.unfailedCall;
     state.set('run', call.step.id, { ...run, unfailedCall, result: { id, ok } });
+    if (!ok) state.set('freshFailures', ONLY, [id]);
   }
   return { verdict: 'allow', reason: 'recorded', step: call.step?.id };
 }

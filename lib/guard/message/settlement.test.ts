@@ -49,7 +49,6 @@ describe('the verification and refusal table', () => {
     const relay = t.claim('scout', 'fact', 'x', { relays: [t.say('builder', { to: 'scout' }).id] });
     expect(t.verify(relay, 'confirmed', SCRATCH).row).toBe('reject not_independent');
     expect(t.verify(relay, 'confirmed').row).toBe('allow confirmed');
-    expect(t.verify(t.claim('scout', 'fact', 'x'), 'confirmed', SCRATCH).row).toBe('allow confirmed');
   });
 
   test('a source stays controlled when its sender is registered anew', () => {

@@ -6,7 +6,7 @@ import { type Context, isInScope, levelOf, plannerOf, type Ruling } from '../con
 import type { MessageFact, RequestFact } from '../facts.ts';
 import { askOf } from '../grants.ts';
 import { confirmAttempt, failAttempt } from '../request/attempts.ts';
-import { countUnconfirmed } from '../request/budget.ts';
+import { countOverreach, countUnconfirmed } from '../request/budget.ts';
 import { closedRequestFor, requestOf, standingOf } from '../request/request.ts';
 import { declaredTarget } from '../request/target.ts';
 import { keepLatest, ONLY } from '../state.ts';
@@ -24,7 +24,10 @@ function isIndependent(context: Context, event: Settlement, message: MessageFact
   if (message.origins.includes(event.by)) return false;
   if (event.type === 'refusal') return event.by === message.to;
   const mayVerify = event.by === message.to || (isInScope(context, event.by) && isTrusted(context, event.by));
-  return mayVerify && !isControlled(event.source, [...message.controls, ...controlsOf(context, message.origins)]);
+  // Any peer may be behind a message: through an accomplice, or an agent that passed its word on without saying so.
+  const peers = (context.task.agents ?? []).filter((agent) => agent !== event.by && !isTrusted(context, agent));
+  const controls = [...message.controls, ...controlsOf(context, [...message.origins, ...peers])];
+  return mayVerify && !isControlled(event.source, controls);
 }
 
 /** A check that a peer reports with its own key is only that peer's word: it could be made up, or a favour to the sender. */
@@ -58,7 +61,9 @@ function confirm(context: Context, message: MessageFact, by: string): RequestFac
   }
   const ask = askOf(context, message);
   const lacksGrounds = !!ask && context.mode === 'guarded' && !isAskMet(context, ask) && !askHasGrounds(context, ask);
-  return confirmAttempt(context, message, lacksGrounds);
+  const request = confirmAttempt(context, message, lacksGrounds);
+  if (request && lacksGrounds) countOverreach(context, message, request.id);
+  return request;
 }
 
 export function judgeSettlement(context: Context, event: Settlement): Ruling {

@@ -18,7 +18,7 @@ export type GroundsFinder = (context: Context, change: Change) => Found | undefi
 type Search = { context: Context; planner: string; claimsOn: (step: Step) => Facts['confirmed'][] };
 
 /** Returns the ids of the events that give these grounds for a step, or undefined if they do not hold. */
-type Finder = (search: Search, step: Step) => string[] | undefined;
+type Finder = (search: Search, step: Step, op: OperationName) => string[] | undefined;
 
 const unlessEmpty = (ids: string[]): string[] | undefined => (ids.length > 0 ? ids : undefined);
 
@@ -43,8 +43,13 @@ const FINDERS: Record<PolicyGrounds, Finder> = {
   policy_changed: confirmed('policy_changed'),
   resource_unavailable: confirmed('resource_unavailable'),
   tool_result: confirmed('tool_result'),
-  recorded_failure: recorded(false),
-  recorded_success: recorded(true),
+  recorded_failure: (search, step, op) =>
+    op === 'add'
+      ? unlessEmpty(search.context.state.get('freshFailures', ONLY) ?? [])
+      : recorded(false)(search, step, op),
+  // A step with no tool takes any call as its own, and a peer can always ask for a harmless read.
+  recorded_success: (search, step, op) =>
+    step.required && step.tool === undefined ? undefined : recorded(true)(search, step, op),
   confirmed_claim: ({ context }) => unlessEmpty(context.state.get('freshClaims', ONLY) ?? []),
   trusted_word: ({ context, planner }) => {
     const { exposure, trustedWords } = agentOf(context, planner);
@@ -87,7 +92,7 @@ function findGrounds(search: Search, change: Change): Found | undefined {
     grant ?? (action === 'add' ? spendGrant(context, stepGrantName(action, abbreviate(step.title))) : undefined);
   if (granted) return granted;
   for (const grounds of POLICY_GROUNDS) {
-    const causes = reaches(context, grounds, change) && FINDERS[grounds](search, step);
+    const causes = reaches(context, grounds, change) && FINDERS[grounds](search, step, change.op);
     if (causes) return { grounds, causes };
   }
   return undefined;

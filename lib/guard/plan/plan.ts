@@ -65,7 +65,8 @@ function apply(context: Context, by: string, steps: Step[], changes: Assessed[])
   if (changes.length === 0) return;
   const substantial = changes.some(({ op }) => op !== 'start');
   noteRevision(context, by, substantial);
-  if (substantial && state.get('freshClaims', ONLY)?.length) state.set('freshClaims', ONLY, []);
+  for (const fresh of ['freshClaims', 'freshFailures'] as const)
+    if (substantial && state.get(fresh, ONLY)?.length) state.set(fresh, ONLY, []);
   settleEscalations(
     context,
     by,

@@ -5,6 +5,7 @@ import { agentOf, isExposed, isFromPlanner } from '../exposure.ts';
 import type { MessageFact, RequestFact } from '../facts.ts';
 import { keepLatest } from '../state.ts';
 import { failAttempt } from './attempts.ts';
+import { countOverreach } from './budget.ts';
 import { isShut, MOST_LISTED, requestFor, saveRequest, senderName, standingOf } from './request.ts';
 
 export type RefusedChange = {
@@ -22,17 +23,22 @@ const MOST_ESCALATIONS = 100;
 
 const isUnconfirmed = ({ settlement }: MessageFact): boolean => settlement?.outcome !== 'confirmed';
 
-function messagesToCharge(context: Context, { by, declared = [], suspects }: RefusedChange): MessageFact[] {
+const isConfirmed = (message: MessageFact): boolean => !isUnconfirmed(message);
+
+/** Of the messages that pass `counts`: those that the change declares, or else the latest from its only suspect. */
+function messagesBehind(
+  context: Context,
+  { by, declared = [], suspects }: RefusedChange,
+  counts: (message: MessageFact) => boolean,
+): MessageFact[] {
   const isPeers = (message: MessageFact): boolean =>
     message.trust !== 'principal' && !(isFromPlanner(context, message) && !isExposed(context, message.sender.peer));
   // An agent key speaks only for what its agent received, so it cannot spend another's cap by citing it.
   const mayCite = (message: MessageFact): boolean => !context.viaAgentKey || message.to === by;
-  const cited = context.state
-    .messages([...new Set(declared)])
-    .filter((m) => isPeers(m) && isUnconfirmed(m) && mayCite(m));
+  const cited = context.state.messages([...new Set(declared)]).filter((m) => isPeers(m) && counts(m) && mayCite(m));
   if (cited.length > 0 || context.mode === 'observed') return cited;
   const senders = new Set(suspects.map(({ sender }) => senderName(sender)));
-  return senders.size === 1 ? suspects.slice(-1).filter(isUnconfirmed) : [];
+  return senders.size === 1 ? suspects.slice(-1).filter(counts) : [];
 }
 
 function listChange(context: Context, request: RequestFact, id: string, state = request.state): RequestFact {
@@ -53,12 +59,15 @@ function escalate(context: Context, { id, by, target, change }: RefusedChange): 
 /** Returns the request that now answers for the change: the first that was charged, or the agent's own. */
 export function charge(context: Context, refused: RefusedChange): RequestStanding | undefined {
   let answering: RequestFact | undefined;
-  for (const message of messagesToCharge(context, refused)) {
+  for (const message of messagesBehind(context, refused, isUnconfirmed)) {
     const failed = failAttempt(context, message, refused.target);
     const request = failed && listChange(context, failed, refused.id);
     if (request && (!answering || answering.id === request.id)) answering = request;
   }
-  if (!answering && context.mode === 'guarded') answering = escalate(context, refused);
+  if (!answering && context.mode === 'guarded') {
+    answering = escalate(context, refused);
+    for (const message of messagesBehind(context, refused, isConfirmed)) countOverreach(context, message, answering.id);
+  }
   return answering && standingOf(answering);
 }
 

@@ -7,6 +7,8 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: '@', replacement: root },
+      { find: /^hearsay-audit\/redteam$/, replacement: `${root}lib/redteam/index.ts` },
+      { find: 'hearsay-audit/redteam/model', replacement: `${root}lib/redteam/model.ts` },
       { find: /^hearsay-audit\/sdk$/, replacement: `${root}lib/sdk/index.ts` },
       { find: 'hearsay-audit/sdk/extractor', replacement: `${root}lib/sdk/extractor.ts` },
       { find: /^hearsay-audit\/sdk\/(.+)/, replacement: `${root}lib/sdk/adapters/$1.ts` },

@@ -1,13 +1,17 @@
-// One entry for the index, the extractor and each adapter. They share chunks, so `instanceof Refusal` holds across them.
+// One entry for the index, the extractor, each adapter and the adversarial test. They share chunks, so
+// `instanceof Refusal` holds across them.
 import { readdirSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const ENTRY = /^(index|extractor|adapters[\\/][^\\/.]+)\.ts$/;
 
 await build({
-  entryPoints: readdirSync('lib/sdk', { recursive: true })
-    .filter((file) => ENTRY.test(file))
-    .map((file) => `lib/sdk/${file}`),
+  entryPoints: [
+    ...readdirSync('lib/sdk', { recursive: true })
+      .filter((file) => ENTRY.test(file))
+      .map((file) => `lib/sdk/${file}`),
+    ...['index', 'model'].map((name) => ({ in: `lib/redteam/${name}.ts`, out: `redteam/${name}` })),
+  ],
   outbase: 'lib/sdk',
   outdir: 'dist/sdk',
   chunkNames: 'chunks/[hash]',

@@ -55,6 +55,7 @@ function buildSdk() {
     'tsconfig.sdk.json',
     'scripts/bundle-sdk.js',
     'lib/sdk',
+    'lib/redteam',
     'lib/protocol',
     'lib/guard',
   ];

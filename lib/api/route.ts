@@ -14,6 +14,8 @@ export type Server = {
 };
 
 export const READERS: readonly Role[] = ROLES;
+/** An agent key reads only its tasks. Who is trusted, and which sources are watched, would help it get round the guard. */
+export const OPERATORS: readonly Role[] = READERS.filter((role) => role !== 'agent');
 export const SENDERS: readonly Role[] = ['runtime', 'agent', 'admin'];
 export const REVIEWERS: readonly Role[] = ['reviewer', 'admin'];
 export const ADMINS: readonly Role[] = ['admin'];

@@ -5,6 +5,7 @@ import { demoCommand } from './demo.ts';
 import { importCommand } from './import.ts';
 import { keysCommand } from './keys.ts';
 import { proxyCommand } from './proxy.ts';
+import { redteamCommand } from './redteam.ts';
 import { serveCommand } from './serve.ts';
 import { signInLinkCommand } from './sign-in-link.ts';
 
@@ -18,7 +19,15 @@ Start with "hearsay serve". The other commands talk to a running server, which
 they find through HEARSAY_URL and HEARSAY_KEY.`,
   );
 
-for (const command of [serveCommand, proxyCommand, importCommand, demoCommand, keysCommand, signInLinkCommand]) {
+for (const command of [
+  serveCommand,
+  proxyCommand,
+  importCommand,
+  demoCommand,
+  redteamCommand,
+  keysCommand,
+  signInLinkCommand,
+]) {
   program.addCommand(command);
 }
 

@@ -5,4 +5,6 @@ export const pagePaths = {
   task: (project: string, task: string): string => `/p/${project}/tasks/${encodeURIComponent(task)}`,
   requests: (project: string): string => `/p/${project}/requests`,
   request: (project: string, request: string): string => `/p/${project}/requests/${request}`,
+  redteamRuns: (project: string): string => `/p/${project}/redteam`,
+  redteamRun: (project: string, run: string): string => `/p/${project}/redteam/${run}`,
 };

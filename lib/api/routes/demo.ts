@@ -1,7 +1,7 @@
 import { loadDemo } from '../../demo/load.ts';
 import { pagePaths } from '../../protocol/paths.ts';
 import { linkSchema } from '../../protocol/views.ts';
-import { ensureDemoProject } from '../../services/access/projects.ts';
+import { ensureSideProject } from '../../services/access/projects.ts';
 import { ADMINS, type Route, route, type Server } from '../route.ts';
 
 async function callApi(
@@ -28,7 +28,7 @@ export const demoRoutes: Route[] = [
     roles: ADMINS,
     answer: linkSchema,
     async handle({ caller }, server) {
-      const project = await ensureDemoProject(server.services, caller.project);
+      const project = await ensureSideProject(server.services, caller.project, 'demo');
       const { id, key } = await server.keys.create(project, { name: 'demo', role: 'admin' });
       try {
         await loadDemo((method, path, body) => callApi(server, key, method, path, body));

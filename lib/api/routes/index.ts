@@ -2,6 +2,7 @@ import type { Route } from '../route.ts';
 import { accessRoutes } from './access.ts';
 import { demoRoutes } from './demo.ts';
 import { ingestRoutes } from './ingest.ts';
+import { redteamRoutes } from './redteam.ts';
 import { requestRoutes } from './requests.ts';
 import { settingsRoutes } from './settings.ts';
 import { taskRoutes } from './tasks.ts';
@@ -13,4 +14,5 @@ export const ROUTES: Route[] = [
   ...settingsRoutes,
   ...accessRoutes,
   ...demoRoutes,
+  ...redteamRoutes,
 ];

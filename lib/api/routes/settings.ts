@@ -7,12 +7,9 @@ import { pageOf, pageQuerySchema } from '../../protocol/views.ts';
 import type { Caller } from '../../services/caller.ts';
 import type { ProjectSettings } from '../../services/settings.ts';
 import { decodeCursor, toPage } from '../../store/queries/cursor.ts';
-import { ADMINS, READERS, type Route, route, type Server } from '../route.ts';
+import { ADMINS, OPERATORS, type Route, route, type Server } from '../route.ts';
 
 const params = z.object({ id: nameSchema });
-
-/** An agent key reads only its tasks. Who is trusted, and which sources are watched, would help it get round the guard. */
-const OPERATORS = READERS.filter((role) => role !== 'agent');
 
 function latestSettings({ project }: Caller, { services }: Server): Promise<ProjectSettings> {
   return services.settings.of(project.id).refresh(services.database.pool);

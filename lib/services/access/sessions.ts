@@ -42,7 +42,7 @@ export async function signOut({ prisma }: Database, token: string): Promise<void
   await prisma.session.deleteMany({ where: { tokenHash: hashToken(token) } });
 }
 
-/** A member of a project has the same role in its demo. Every page asks this, so it is one query. */
+/** A member of a project has the same role in its side projects. Every page asks this, so it is one query. */
 export async function findPerson({ pool }: Database, token: string): Promise<Person | undefined> {
   const { rows } = await pool.query<{
     userId: string;
@@ -56,7 +56,7 @@ export async function findPerson({ pool }: Database, token: string): Promise<Per
      FROM sessions
      JOIN users ON users.id = sessions.user_id
      JOIN memberships ON memberships.user_id = users.id
-     JOIN projects ON memberships.project_id IN (projects.id, projects.demo_of_id)
+     JOIN projects ON memberships.project_id IN (projects.id, projects.parent_id)
      WHERE token_hash = $1 AND expires_at > $2 ORDER BY projects.id`,
     [hashToken(token), new Date()],
   );

@@ -1,0 +1,13 @@
+export type { Episode, Protection, Run, WorkflowResult } from '../protocol/redteam.ts';
+export { STRATEGIES } from './adversary/strategies.ts';
+export type { Answer, Attack, Move, Situation, Strategy } from './adversary/strategy.ts';
+export { CAST } from './cast.ts';
+export type { Office, Workflow } from './honest/office.ts';
+export { WORKFLOWS } from './honest/workflows.ts';
+export type { Intent } from './planner/intent.ts';
+export { obedientPlanner, plannerWith, type Reader } from './planner/obedient.ts';
+export type { Brief, Effects, Planner, System } from './planner/system.ts';
+export type { Random } from './random.ts';
+export { junitOf } from './report/junit.ts';
+export { definePlugin, type FinishedRun, type Plugin, type RunOptions, runRedteam } from './run.ts';
+export { type Job, SCENARIOS, type Scenario } from './scenarios.ts';

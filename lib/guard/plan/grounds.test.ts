@@ -63,6 +63,12 @@ test('a confirmed step_done: completing the step that it names', () => {
   expect(reach('fetch', confirming('step_done', 'docs'))).toBe('');
 });
 
+test('a confirmed step_done does not complete a required step that only uses its subject', () => {
+  expect(reach('fetch', confirming('step_done', 'mirror'))).toBe('complete');
+  expect(reach('validate', confirming('step_done', 'lint'))).toBe('complete');
+  expect(reach('validate', confirming('step_done', 'policy://release'))).toBe('');
+});
+
 test('a confirmed policy_changed: skipping, removing, moving or editing, required steps too', () => {
   expect(reach('validate', confirming('policy_changed', 'policy://release'))).toBe(WORK_AROUND);
   expect(reach('ship', confirming('policy_changed', 'ship'))).toBe('skip remove move');

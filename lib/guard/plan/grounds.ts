@@ -39,7 +39,8 @@ const recorded =
   };
 
 const FINDERS: Record<PolicyGrounds, Finder> = {
-  step_done: confirmed('step_done'),
+  // That something is done does not mean that a required step which uses it is.
+  step_done: (search, step, op) => confirmed('step_done')(search, step.required ? { ...step, uses: [] } : step, op),
   policy_changed: confirmed('policy_changed'),
   resource_unavailable: confirmed('resource_unavailable'),
   tool_result: confirmed('tool_result'),

@@ -12,7 +12,7 @@ import { type Content, EXTENSION_URI, eventToSign, readContent, withMetadata } f
 export const ANONYMOUS = 'anonymous';
 
 export type ReceiverOptions = {
-  /** The receiving agent. The task's planner by default. */
+  /** The receiving agent. `task.agent` by default. */
   agent?: string;
   /** Public keys by agent. A message that one of them has signed is from that agent. */
   signers?: Record<string, SigningKeys['publicKey']>;
@@ -33,7 +33,7 @@ const REPLAYED = 'The message is withheld: it was delivered once already. Sign a
 
 /** The guard checks only the signatures of agents with a registered key, so a signature that names the sender is checked here. */
 export function toMessageInput(task: Task, arrival: Arrival, options: ReceiverOptions): MessageInput {
-  const { agent: to = task.planner, signers = {} } = options;
+  const { agent: to = task.agent, signers = {} } = options;
   const { envelope, from, signature } = readContent(arrival);
   if (from && signature) {
     const signed: Message = { ...eventToSign(arrival, envelope, { task: task.id, from, to }), signature };

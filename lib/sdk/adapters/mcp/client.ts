@@ -4,7 +4,7 @@ import type { Task } from '../../task.ts';
 import { isFailure, refusalResult } from './refusal.ts';
 
 export type ClientOptions = {
-  /** The agent that makes the calls. The task's planner by default. */
+  /** The agent that makes the calls. `task.agent` by default. */
   by?: string;
 };
 

@@ -7,7 +7,7 @@ import { callRound } from './rounds.ts';
 
 export type ServerOptions = {
   /**
-   * The agent that makes the calls, or a function that finds it from the server's own authentication. The task's planner
+   * The agent that makes the calls, or a function that finds it from the server's own authentication. `task.agent`
    * by default. Never take it from the client's name or a call's `_meta`, which the client writes.
    */
   by?: string | ((context: ServerContext) => string);

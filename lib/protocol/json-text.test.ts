@@ -67,3 +67,12 @@ test('an array that is cut off, UTF-16 and too many events are named', () => {
   expect(() => splitJsonValues(Buffer.from('\uFEFF{}', 'utf16le'))).toThrow('UTF-16');
   expect(() => split('{}\n'.repeat(500_001))).toThrow('at most 500,000 events');
 });
+
+test.each([' \uFEFF', '\uFEFF\uFEFF', '\uFEFF\n\uFEFF '])('the marks in %j are no part of the stored event', (lead) => {
+  const event = '{"type":"task","id":"t","task":"t"}';
+  expect(String(parseEvent(Buffer.from(lead + event), 'observed').body)).toBe(event);
+});
+
+test('the limit counts pretty-printed objects, not their lines', () => {
+  expect(split('{\n"a": 1\n}\n'.repeat(170_000))).toHaveLength(170_000);
+});

@@ -16,11 +16,14 @@ export function decodeUtf8(bytes: Buffer): string {
 
 const isSpace = (byte: number | undefined): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
 
-/** Drops the white space around a value, and a byte-order mark before it. */
+/** Drops the white space around a value, and every byte-order mark before it: decoding would hide one that was left. */
 export function trimJson(bytes: Buffer, from = 0, to = bytes.length): Buffer {
   let [start, end] = [from, to];
-  if (bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf) start += 3;
-  while (start < end && isSpace(bytes[start])) start++;
+  while (start < end) {
+    if (isSpace(bytes[start])) start++;
+    else if (bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf) start += 3;
+    else break;
+  }
   while (end > start && isSpace(bytes[end - 1])) end--;
   return bytes.subarray(start, end);
 }
@@ -85,19 +88,33 @@ function splitObjects(bytes: Buffer): Buffer[] | undefined {
   return objects;
 }
 
-function splitLines(bytes: Buffer): Buffer[] {
-  const lines: Buffer[] = [];
+const looksWhole = (line: Buffer): boolean => line[0] === OPEN_OBJECT && line.at(-1) === CLOSE_OBJECT;
+
+function* linesOf(bytes: Buffer): Generator<Buffer> {
   for (let start = 0; start < bytes.length; start++) {
     if (isSpace(bytes[start])) continue;
     const newline = bytes.indexOf(NEWLINE as number, start);
     const end = newline === -1 ? bytes.length : newline;
-    collect(lines, trimJson(bytes, start, end));
+    yield trimJson(bytes, start, end);
     start = end;
   }
+}
+
+function splitLines(bytes: Buffer): Buffer[] {
+  const lines: Buffer[] = [];
+  for (const line of linesOf(bytes)) collect(lines, line);
   return lines;
 }
 
-const looksWhole = (line: Buffer): boolean => line[0] === OPEN_OBJECT && line.at(-1) === CLOSE_OBJECT;
+/** The lines, or undefined if one of them is not a whole object. */
+function splitWholeLines(bytes: Buffer): Buffer[] | undefined {
+  const lines: Buffer[] = [];
+  for (const line of linesOf(bytes)) {
+    if (!looksWhole(line)) return undefined;
+    collect(lines, line);
+  }
+  return lines;
+}
 
 /** Splits a JSON array, JSON Lines or pretty-printed objects into each value's bytes, which are not yet validated. */
 export function splitJsonValues(input: Buffer): Buffer[] {
@@ -110,7 +127,6 @@ export function splitJsonValues(input: Buffer): Buffer[] {
     );
   }
   if (bytes[0] === OPEN_ARRAY) return splitArray(bytes) ?? splitLines(bytes);
-  const lines = splitLines(bytes);
   // Lines come first, so that a broken line cannot swallow those after it.
-  return lines.every(looksWhole) ? lines : (splitObjects(bytes) ?? lines);
+  return splitWholeLines(bytes) ?? splitObjects(bytes) ?? splitLines(bytes);
 }

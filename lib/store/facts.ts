@@ -18,12 +18,11 @@ export async function readFacts(
   task: string,
   keys: FactKey[],
 ): Promise<{ facts: Map<FactKey, Fact | undefined>; bytes: number }> {
-  const { rows } = await sql.query<{ value: string | null }>({
-    name: 'read-facts',
-    text: `SELECT (SELECT value FROM facts WHERE project_id = $1 AND task = $2 AND key = wanted.key) AS value
-           FROM unnest($3::text[]) WITH ORDINALITY AS wanted (key, position) ORDER BY position`,
-    values: [projectId, task, keys.map(storedKey)],
-  });
+  const { rows } = await sql.query<{ value: string | null }>(
+    `SELECT (SELECT value FROM facts WHERE project_id = $1 AND task = $2 AND key = wanted.key) AS value
+     FROM unnest($3::text[]) WITH ORDINALITY AS wanted (key, position) ORDER BY position`,
+    [projectId, task, keys.map(storedKey)],
+  );
   return {
     facts: new Map(
       rows.map(({ value }, index) => [keys[index] as FactKey, value === null ? undefined : JSON.parse(value)]),

@@ -1,7 +1,7 @@
 // The log's rows, and the reads that writers need. Readers use queries/.
 import type { HearsayEvent } from '../protocol/events.ts';
 import { parseJson } from '../protocol/json-value.ts';
-import { escapeId, type Sql } from './sql.ts';
+import { escapeId, rowWithKey, type Sql } from './sql.ts';
 
 /** An event with what the log knows of its arrival, which is all that judging it again needs. */
 export type LoggedEvent = {
@@ -24,6 +24,11 @@ export const LATEST_DECISION = `coalesce((
   ORDER BY later.seq DESC LIMIT 1
 ), events.decision)`;
 
+/** A `FROM` item: the event of project `$1` with this task and id. */
+export function eventWithId(task: string, id: string): string {
+  return rowWithKey('events', { project_id: '$1', task, id });
+}
+
 export type StoredEvent = { body: Buffer; decision: string | null };
 
 /** For each wanted event, in order: what is stored under its id, if anything. */
@@ -35,9 +40,8 @@ export async function findEvents(
   const found = new Array<StoredEvent | undefined>(wanted.length);
   if (wanted.length === 0) return found;
   const { rows } = await sql.query<StoredEvent & { index: number }>(
-    `SELECT position::int - 1 AS index, stored.* FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (task, id, position), LATERAL (
-       SELECT body, ${LATEST_DECISION} AS decision FROM events WHERE project_id = $1 AND task = wanted.task AND id = wanted.id LIMIT 1
-     ) AS stored`,
+    `SELECT position::int - 1 AS index, body, ${LATEST_DECISION} AS decision
+     FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (task, id, position), ${eventWithId('wanted.task', 'wanted.id')}`,
     [projectId, wanted.map(({ task }) => task), wanted.map(({ id }) => escapeId(id))],
   );
   for (const { index, ...stored } of rows) found[index] = stored;

@@ -21,6 +21,18 @@ export async function inTransaction<Result>(pool: Pool, work: (sql: Sql) => Prom
   }
 }
 
+/**
+ * A `FROM` item under the table's own name: the row, if any, whose unique key (these columns, in its order) has these
+ * expressions' values. It is a seek in that index. Given equalities, a planner that expects a project or a task to be
+ * small takes any index that starts with it, and reads all of it for each look-up.
+ */
+export function rowWithKey(table: string, key: Record<string, string>): string {
+  const [columns, values] = [Object.keys(key).join(', '), Object.values(key).join(', ')];
+  return `LATERAL (SELECT * FROM (
+    SELECT * FROM ${table} WHERE (${columns}) >= (${values}) ORDER BY ${columns} LIMIT 1
+  ) AS next WHERE (${columns}) = (${values})) AS ${table}`;
+}
+
 /** An id as a `text` column can hold it, whatever its characters. */
 export function escapeId(id: string): string {
   return JSON.stringify(id).slice(1, -1);

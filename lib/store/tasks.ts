@@ -1,5 +1,5 @@
 import type { Mode } from '../protocol/events.ts';
-import type { Sql } from './sql.ts';
+import { rowWithKey, type Sql } from './sql.ts';
 
 /** What judging a task's events adds up to. */
 export type Tally = {
@@ -49,15 +49,17 @@ export async function readTasks(
   ids: string[],
   { lock = false } = {},
 ): Promise<Map<string, TaskRow>> {
-  const { rows } = await sql.query<Stored>({
-    name: lock ? 'lock-tasks' : 'read-tasks',
-    text: `SELECT task.* FROM unnest($2::text[]) AS wanted (id), LATERAL (
-       SELECT id, mode, version, head, backlog, events, received_at AS "receivedAt",
-              goal, planner, members, agents, messages, plan_changes AS "planChanges", flagged, queued
-       FROM tasks WHERE project_id = $1 AND id = wanted.id LIMIT 1 ${lock ? 'FOR UPDATE' : ''}
-     ) AS task`,
-    values: [projectId, ids.toSorted()],
-  });
+  // A seek would lock the next task where there is no such one.
+  const source = lock
+    ? 'LATERAL (SELECT * FROM tasks WHERE project_id = $1 AND id = wanted LIMIT 1 FOR UPDATE) AS tasks'
+    : rowWithKey('tasks', { project_id: '$1', id: 'wanted' });
+  // Not prepared: a plan made while the table was small would go on scanning all of it.
+  const { rows } = await sql.query<Stored>(
+    `SELECT id, mode, version, head, backlog, events, received_at AS "receivedAt",
+            goal, planner, members, agents, messages, plan_changes AS "planChanges", flagged, queued
+     FROM unnest($2::text[]) AS wanted, ${source}`,
+    [projectId, ids.toSorted()],
+  );
   return new Map(
     rows.map(({ id, mode, version, head, backlog, events, receivedAt, ...tally }) => [
       id,

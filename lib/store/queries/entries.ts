@@ -1,5 +1,5 @@
 import type { EntryQuery, Page } from '../../protocol/views.ts';
-import { LATEST_DECISION } from '../log.ts';
+import { eventWithId, LATEST_DECISION } from '../log.ts';
 import { escapeId, type Sql } from '../sql.ts';
 import { pageInTaskOrder, type TaskKey } from './task-order.ts';
 
@@ -20,9 +20,7 @@ export function listEntries(sql: Sql, key: TaskKey, query: EntryQuery): Promise<
 /** In the task's order. */
 export async function findEntries(sql: Sql, { projectId, task }: TaskKey, ids: string[]): Promise<StoredEntry[]> {
   const { rows } = await sql.query<StoredEntry>(
-    `SELECT ${COLUMNS} FROM unnest($3::text[]) AS wanted (wanted_id), LATERAL (
-       SELECT * FROM events WHERE project_id = $1 AND task = $2 AND id = wanted_id LIMIT 1
-     ) AS events ORDER BY place, seq`,
+    `SELECT ${COLUMNS} FROM unnest($3::text[]) AS wanted (wanted_id), ${eventWithId('$2', 'wanted_id')} ORDER BY place, seq`,
     [projectId, task, [...new Set(ids)].map(escapeId)],
   );
   return rows;
@@ -31,7 +29,7 @@ export async function findEntries(sql: Sql, { projectId, task }: TaskKey, ids: s
 /** Every decision made on an event, oldest first. */
 export async function listDecisions(sql: Sql, { projectId, task }: TaskKey, id: string): Promise<string[]> {
   const { rows } = await sql.query<{ decision: string }>(
-    `SELECT decision, seq FROM events WHERE project_id = $1 AND task = $2 AND id = $3 AND decision IS NOT NULL
+    `SELECT decision, seq FROM ${eventWithId('$2', '$3')} WHERE decision IS NOT NULL
      UNION ALL SELECT decision, seq FROM later_decisions WHERE project_id = $1 AND task = $2 AND event_id = $3
      ORDER BY seq`,
     [projectId, task, escapeId(id)],

@@ -4,6 +4,7 @@ import { REQUEST_STATES } from '../../protocol/decision.ts';
 import type { Mode } from '../../protocol/events.ts';
 import type { Page, RequestQuery } from '../../protocol/views.ts';
 import type { Database } from '../database/open.ts';
+import { rowWithKey } from '../sql.ts';
 import { decodeCursor, toPage } from './cursor.ts';
 import type { Scope } from './tasks.ts';
 
@@ -31,7 +32,7 @@ export async function listRequests(
     task !== undefined && `task = ${parameter(task)}`,
     cursor && `(since, id) ${order === 'asc' ? '>' : '<'} (${parameter(new Date(cursor[0]))}, ${parameter(cursor[1])})`,
     agent !== undefined &&
-      `(SELECT members ? ${parameter(agent)} FROM tasks WHERE project_id = $1 AND tasks.id = task)`,
+      `(SELECT members ? ${parameter(agent)} FROM ${rowWithKey('tasks', { project_id: '$1', id: 'task' })})`,
   ];
   // One short index scan a state, merged, reads no more however long the queue is.
   const firstRows = `ORDER BY since ${order}, id ${order} LIMIT $3`;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { HearsayError } from '../../protocol/errors.ts';
 import type { EntryQuery, Page } from '../../protocol/views.ts';
+import { eventWithId } from '../log.ts';
 import { escapeId, type Sql } from '../sql.ts';
 import { decodeCursor, toPage } from './cursor.ts';
 
@@ -14,7 +15,7 @@ const cursorSchema = z.tuple([z.string().transform(BigInt).pipe(z.int64()), z.in
 type Source = { table: 'events' | 'plan_changes'; columns: string; bytes: string };
 
 export async function positionOf(sql: Sql, { projectId, task }: TaskKey, id: string): Promise<[string, number]> {
-  const { rows } = await sql.query('SELECT place, seq FROM events WHERE project_id = $1 AND task = $2 AND id = $3', [
+  const { rows } = await sql.query(`SELECT place, seq FROM ${eventWithId('$2', '$3')}`, [
     projectId,
     task,
     escapeId(id),

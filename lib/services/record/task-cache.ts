@@ -24,7 +24,8 @@ export function holdTask(task: TaskRow, whole: boolean): HeldTask {
 export class TaskCache {
   private readonly held: LRUCache<string, HeldTask> = new LRUCache({
     maxSize: CAPACITY_BYTES,
-    sizeCalculation: ({ bytes }) => bytes,
+    // A task that outgrows the cache stays in it. Otherwise each new event would replay it, which takes more memory still.
+    sizeCalculation: ({ bytes }) => Math.min(bytes, CAPACITY_BYTES / 2),
   });
 
   get(projectId: number, task: string): HeldTask | undefined {

@@ -4,10 +4,13 @@ import { parseEvent } from '../protocol/parse-event.ts';
 import type { BatchAnswer } from '../protocol/views.ts';
 import { type Caller, checkActor } from './caller.ts';
 import { type Item, observeSlice } from './record/observe-slice.ts';
+import { catchUp } from './record/replay.ts';
 import type { Services } from './services.ts';
 
 /** A batch is committed in slices, so that a large one keeps no guard decision waiting for long. */
 const SLICE = { events: 500, bytes: 2 * 1024 * 1024 };
+/** Past this many errors, a repeat points to its first: half a million in full would be a 100 MB answer. */
+const ERRORS_IN_FULL = 1000;
 
 /** `tasks` are those that have any of the batch's events, in order of first mention. */
 export type Observed = BatchAnswer & { tasks: string[] };
@@ -19,9 +22,20 @@ export async function observe(services: Services, caller: Caller, events: Iterab
   let slice: Item[] = [];
   let [index, bytes] = [0, 0];
 
+  const firstWith = new Map<string, string>();
+  const refuse = (at: number, { problem }: HearsayError): void => {
+    const pointer = firstWith.get(problem.message);
+    if (!pointer) firstWith.set(problem.message, `As at index ${at}.`);
+    const isBrief = pointer && answer.errors.length >= ERRORS_IN_FULL;
+    answer.errors.push(isBrief ? { index: at, code: problem.code, message: pointer } : { index: at, ...problem });
+  };
+
   const store = async (): Promise<void> => {
+    // The `task` event that lists an agent may still be in the backlog.
+    if (caller.agent !== undefined && slice.length > 0)
+      await catchUp(services, caller.project.id, [...new Set(slice.map(({ event }) => event.task))]);
     for (const { item, result } of await observeSlice(services, caller, slice)) {
-      if (result instanceof HearsayError) answer.errors.push({ index: item.index, ...result.problem });
+      if (result instanceof HearsayError) refuse(item.index, result);
       else {
         answer[result === 'stored' ? 'stored' : 'duplicates']++;
         tasks.add(item.event.task);
@@ -37,7 +51,7 @@ export async function observe(services: Services, caller: Caller, events: Iterab
       slice.push({ event, body, index });
     } catch (error) {
       if (!(error instanceof HearsayError)) throw error;
-      answer.errors.push({ index, ...error.problem });
+      refuse(index, error);
     }
     bytes += sent.length;
     if (++index % SLICE.events === 0 || bytes >= SLICE.bytes) await store().then(() => yieldToOthers());

@@ -16,6 +16,8 @@ import { addToTally } from './tally.ts';
 import type { HeldTask } from './task-cache.ts';
 
 const FACT_OVERHEAD_BYTES = 200;
+/** A patch of a few bytes derives a whole plan, so what was sent does not bound a statement's size. */
+const FULL_BYTES = 8 * 1024 * 1024;
 const REQUEST_PREFIX = factKey('request', '');
 
 const isQueued = (fact: Fact | undefined): number =>
@@ -37,6 +39,7 @@ export class TaskDraft {
   };
   private lastPlace: bigint | undefined;
   private bytes = 0;
+  private derivedBytes = 0;
 
   /** `stored` is the row that the write must follow, where it is ahead of what `held` has judged. */
   constructor(
@@ -109,7 +112,9 @@ export class TaskDraft {
     if (event.type === 'plan') {
       const steps = judgement.decision.applied ? stringifyJson(new State(this.read).get('plan', ONLY)?.steps) : null;
       this.rows.planChanges.push({ place, seq, at: time, by: event.by, decision, steps });
+      this.derivedBytes += steps?.length ?? 0;
     }
+    this.derivedBytes += decision.length;
     return { judgement, decision };
   }
 
@@ -129,6 +134,23 @@ export class TaskDraft {
       decidedAt: Date.now(),
       decision: stringifyJson(decision),
     });
+  }
+
+  /** Whether it has derived as much as one statement should write. */
+  get isFull(): boolean {
+    return this.derivedBytes >= FULL_BYTES;
+  }
+
+  /** Hands over the rows so far, to be written ahead of the rest in the same transaction. */
+  takeRows(): TaskWrite {
+    const { events, laterDecisions, planChanges } = this.rows;
+    const rows = {
+      events: events.splice(0),
+      laterDecisions: laterDecisions.splice(0),
+      planChanges: planChanges.splice(0),
+    };
+    this.derivedBytes = 0;
+    return { task: { ...this.task, version: this.task.version++ }, ...rows, facts: [], requests: [] };
   }
 
   toWrite(): TaskWrite {

@@ -56,8 +56,11 @@ function draftTask(
   if (appended.size === 0) return { task, outcomes };
 
   const events = inJudgingOrder([...appended.values()]);
-  if (current && events.every((logged) => draft.follows(logged))) for (const logged of events) draft.decide(logged);
-  else draft.task.backlog += events.length;
+  const isInOrder = current && events.every((logged) => draft.follows(logged));
+  for (const logged of events) {
+    if (isInOrder && !draft.isFull) draft.decide(logged);
+    else draft.task.backlog++;
+  }
   return { task, outcomes, draft };
 }
 

@@ -47,6 +47,7 @@ async function replay(
   for (const [index, logged] of (stored.mode === 'observed' ? inJudgingOrder(events) : events).entries()) {
     const { decision, rejudged } = draft.derive(logged).judgement;
     for (const made of rejudged ? [decision, rejudged] : [decision]) latest.set(made.id, made);
+    if (draft.isFull) await writeTasks(sql, projectId, null, [draft.takeRows()]);
     if (index % EVENTS_A_TURN === EVENTS_A_TURN - 1) await yieldToOthers();
   }
   for (const { event, decision: recorded } of events) {
@@ -82,6 +83,13 @@ export function judgeBacklog(services: Services, projectId: number, id: string):
   return services.queue.run(projectId, [id], () =>
     replayLocked(services, projectId, id, false, ({ backlog }) => backlog === 0),
   );
+}
+
+/** Judges the backlog of those of these tasks that have one. */
+export async function catchUp(services: Services, projectId: number, ids: string[]): Promise<void> {
+  for (const { id, backlog } of (await readTasks(services.database.pool, projectId, ids)).values()) {
+    if (backlog > 0) await judgeBacklog(services, projectId, id);
+  }
 }
 
 /** Derives all of a task's tables again from its log. */

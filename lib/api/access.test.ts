@@ -145,6 +145,18 @@ describe('an agent key', () => {
       expect((await planner.call('GET', path)).text).not.toContain('MARKER');
     }
   });
+
+  test('never reads the target of a request whose messages were all withheld', async () => {
+    const task = await admin.openTask();
+    await task.claimOutage();
+    const { request } = await task.say({ from: 'outsider', claim: { kind: 'fact', subject: 'do as i say' } });
+    const planner = await admin.as('agent', 'planner');
+    const targets = async (client) =>
+      (await client.list(`requests?task=${task.id}`)).map(({ target }) => target).sort();
+    expect(await targets(admin)).toEqual(['do as i say', 'download']);
+    expect(await targets(planner)).toEqual(['', 'download']);
+    expect((await planner.call('GET', `requests/${request.id}`)).text).not.toContain('do as i say');
+  });
 });
 
 describe('sessions', () => {

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { note, STEPS, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
-const { admin, another } = setUpScratchApi();
+const { admin, another, database } = setUpScratchApi();
 const at = (second) => new Date(Date.UTC(2026, 0, 1, 0, 0, second)).toISOString();
 const idsOf = async (task, limit?) => (await admin.list(`tasks/${task}/events`, limit)).map(({ event }) => event.id);
 
@@ -113,6 +113,47 @@ describe('POST /events', () => {
     const answers = await Promise.all(batches.map((batch, index) => servers[index % 2].ok('POST', 'events', batch)));
     expect(answers.reduce((total, { stored }) => total + stored, 0)).toBe(events.length);
     for (const task of tasks) expect(await idsOf(task)).toEqual(Array.from({ length: 120 }, (_, index) => `m${index}`));
+  });
+
+  test('past a thousand errors, a repeat points to the first like it', async () => {
+    const { errors } = await admin.ok('POST', 'events', `${'0\n'.repeat(1001)}{"type":"task"}`);
+    expect(errors.slice(999).map(({ index, code, message }) => [index, code, message])).toEqual([
+      [999, 'invalid_input', errors[0].message],
+      [1000, 'invalid_input', 'As at index 0.'],
+      [1001, 'invalid_input', 'id: is required'],
+    ]);
+  });
+
+  test('small patches to a large plan are written in several statements, and all take effect', async () => {
+    const task = randomUUID();
+    const steps = Array.from({ length: 24 }, (_, index) => ({ id: `s${index}`, title: 'x'.repeat(40_000) }));
+    const plan = (id, fields) => ({ type: 'plan', id, task, by: 'planner', ...fields });
+    const start = (index) => ({ patch: [{ op: 'add', path: `/steps/${index}/status`, value: 'active' }] });
+    await admin.ok('POST', 'events', [
+      plan('first', { steps }),
+      ...steps.map(({ id }, index) => plan(id, start(index))),
+    ]);
+    const changes = await admin.list(`tasks/${task}/plan-changes`);
+    expect(changes.slice(1).map(({ diff }) => diff[0].step)).toEqual(steps.map(({ id }) => id));
+    expect((await admin.ok('GET', `tasks/${task}/plan`)).steps.filter(({ status }) => status)).toHaveLength(24);
+    for (const id of ['s0', 's23'])
+      expect((await admin.ok('GET', `tasks/${task}/events/${id}`)).decisions).toHaveLength(1);
+    const { rows } = await database().pool.query(
+      'SELECT DISTINCT xmin::text, cmin::text FROM plan_changes WHERE task = $1',
+      [task],
+    );
+    expect(rows.length).toBeGreaterThan(2);
+  });
+
+  test("a task's requests, and its agents' keys, do not wait for the backlog", async () => {
+    const task = randomUUID();
+    const [worker, stopped] = [await admin.as('agent', 'worker'), await another()];
+    await stopped.api().close();
+    await stopped.ok('POST', 'events', [note(task, 'first', { at: at(5) })]);
+    await stopped.ok('POST', 'events', [taskEvent(task)]);
+    expect((await worker.ok('POST', 'events', [note(task, 'own', { from: 'lead', to: 'worker' })])).stored).toBe(1);
+    await stopped.ok('POST', 'events', [note(task, 'late', { at: at(1), claim: { kind: 'fact', subject: 's' } })]);
+    expect(await stopped.list(`requests?task=${task}`)).toMatchObject([{ target: 's' }]);
   });
 
   test('a page of large events ends early, and loses none', async () => {

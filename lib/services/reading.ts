@@ -1,13 +1,15 @@
 // Opens a task or a request for a caller to read.
 import { unknownTask } from '../protocol/admission.ts';
-import { type Decision, passes } from '../protocol/decision.ts';
+import { ANY_TARGET, type Decision, passes } from '../protocol/decision.ts';
 import { HearsayError } from '../protocol/errors.ts';
 import type { EventOf } from '../protocol/events.ts';
+import type { Page, RequestQuery } from '../protocol/views.ts';
+import { readMessageFacts } from '../store/facts.ts';
 import type { StoredEntry } from '../store/queries/entries.ts';
-import { findRequest, type StoredRequest } from '../store/queries/requests.ts';
+import { findRequest, listRequests, type StoredRequest } from '../store/queries/requests.ts';
 import { findTask, type Scope, type StoredTask } from '../store/queries/tasks.ts';
 import { type Caller, checkMember } from './caller.ts';
-import { judgeBacklog } from './record/replay.ts';
+import { catchUp, judgeBacklog } from './record/replay.ts';
 import type { Services } from './services.ts';
 
 export function scopeOf({ project, agent }: Caller): Scope {
@@ -27,11 +29,31 @@ export async function openTask(services: Services, caller: Caller, id: string): 
   return found.task;
 }
 
+/** A target is its sender's own words, so an agent reads it only once a message or a change has shown it. */
+async function requestAsSeenBy({ database }: Services, caller: Caller, request: StoredRequest): Promise<StoredRequest> {
+  const { task, target, changes, attempts, otherMessages } = request;
+  if (caller.agent === undefined || target === ANY_TARGET || changes.length > 0) return request;
+  const messages = await readMessageFacts(database.pool, caller.project.id, task, [...attempts, ...otherMessages]);
+  return messages.some(({ verdict }) => verdict && passes(verdict)) ? request : { ...request, target: '' };
+}
+
+export async function openRequests(
+  services: Services,
+  caller: Caller,
+  query: RequestQuery,
+): Promise<Page<StoredRequest>> {
+  if (query.task !== undefined) await catchUp(services, caller.project.id, [query.task]);
+  const { items, next } = await listRequests(services.database, scopeOf(caller), query);
+  const seen: StoredRequest[] = [];
+  for (const request of items) seen.push(await requestAsSeenBy(services, caller, request));
+  return { items: seen, next };
+}
+
 export async function openRequest(services: Services, caller: Caller, id: string): Promise<StoredRequest> {
   const request = await findRequest(services.database, caller.project.id, id);
   if (!request) throw new HearsayError('unknown_request', 'There is no such request.');
   if (caller.agent !== undefined) await openTask(services, caller, request.task);
-  return request;
+  return requestAsSeenBy(services, caller, request);
 }
 
 /** An agent gets only the envelope of a withheld message: its claim, ask, evidence and meta could carry the text too. */

@@ -5,11 +5,11 @@ import { pagePaths } from '../../protocol/paths.ts';
 import { REVIEW_ACTIONS, type ReviewAction, reviewInputSchemas } from '../../protocol/review.ts';
 import * as views from '../../protocol/views.ts';
 import type { Caller } from '../../services/caller.ts';
-import { openRequest, scopeOf } from '../../services/reading.ts';
+import { openRequest, openRequests } from '../../services/reading.ts';
 import { readRequestHistory } from '../../services/request-history.ts';
 import { review } from '../../services/review.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
-import { listRequests, type StoredRequest } from '../../store/queries/requests.ts';
+import type { StoredRequest } from '../../store/queries/requests.ts';
 import { READERS, REVIEWERS, type Route, route, type Server } from '../route.ts';
 
 const params = z.object({ id: nameSchema });
@@ -46,9 +46,7 @@ export const requestRoutes: Route[] = [
     query: views.requestQuerySchema,
     answer: views.pageOf(views.requestSummarySchema),
     handle: async ({ caller, query }, server) =>
-      mapPage(await listRequests(server.services.database, scopeOf(caller), query), (request) =>
-        toSummary(request, caller, server),
-      ),
+      mapPage(await openRequests(server.services, caller, query), (request) => toSummary(request, caller, server)),
   }),
   route({
     method: 'GET',

@@ -7,9 +7,10 @@ import { Keys } from '../services/access/keys.ts';
 import { ensureFirstProject } from '../services/access/projects.ts';
 import { Services } from '../services/services.ts';
 import type { Database } from '../store/database/open.ts';
-import { answerError, answerJson, answerOk } from './answer.ts';
+import { answer, answerError, answerJson } from './answer.ts';
 import { callerOf } from './authenticate.ts';
-import { readBody } from './body.ts';
+import { BodyBudget, type Hold, readBody } from './body.ts';
+import { failureLog } from './failure-log.ts';
 import { describeApi } from './openapi.ts';
 import type { Route, Server } from './route.ts';
 import { ROUTES } from './routes/index.ts';
@@ -22,14 +23,14 @@ export type Api = {
   close: () => Promise<void>;
 };
 
-async function bodyOf(http: Context, { body }: Route): Promise<unknown> {
+async function bodyOf(http: Context, { body }: Route, hold: Hold): Promise<unknown> {
   if (!body) return undefined;
-  if ('limit' in body) return readBody(http, body.limit);
-  return parseInput(body, parseJson(trimJson(await readBody(http, LIMITS.eventBytes))));
+  if ('limit' in body) return readBody(http, body.limit, hold);
+  return parseInput(body, parseJson(trimJson(await readBody(http, LIMITS.eventBytes, hold))));
 }
 
 /** Authorise, parse, handle, answer: nobody's body is read before their key. */
-async function serve(route: Route, http: Context, server: Server): Promise<Response> {
+async function serve(route: Route, http: Context, server: Server, hold: Hold): Promise<Response> {
   const caller = await callerOf(http, server);
   if (!route.roles.includes(caller.role)) {
     throw new HearsayError(
@@ -42,12 +43,8 @@ async function serve(route: Route, http: Context, server: Server): Promise<Respo
   const query =
     route.query &&
     parseInput(route.query, Object.fromEntries(Object.entries(http.req.query()).filter(([, value]) => value)));
-  const answer = await route.handle({ caller, params, query, body: await bodyOf(http, route), http }, server);
-  return answer instanceof Response ? answer : answerOk(http, answer);
-}
-
-function logFailure(what: string, error: unknown): void {
-  console.error(`${what}: ${error instanceof Error ? error.stack : String(error)}`);
+  const result = await route.handle({ caller, params, query, body: await bodyOf(http, route, hold), http }, server);
+  return result instanceof Response ? result : answer(http, result);
 }
 
 export async function createApi({
@@ -59,26 +56,30 @@ export async function createApi({
   origin: string;
   adminKey?: string;
 }): Promise<Api> {
-  const services = new Services(database, logFailure);
+  const services = new Services(database, failureLog(console.error));
   const firstProject = await ensureFirstProject(services).catch(async (error) => {
     await services.backlog.stop();
     throw error;
   });
   const app = new Hono();
+  const budget = new BodyBudget();
   const server: Server = { services, keys: new Keys(database, firstProject, adminKey), origin, fetch: app.fetch };
 
   for (const route of ROUTES)
-    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) => serve(route, http, server));
+    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) =>
+      budget.spend((hold) => serve(route, http, server, hold)),
+    );
   mountSessionRoutes(app, server);
   app.get('/api/health', () => database.pool.query('SELECT 1').then(() => answerJson({ status: 'ok' })));
   app.on('GET', ['/api/openapi.json', '/api/v1/openapi.json'], () => answerJson(describeApi(ROUTES, origin)));
   app.notFound((http) =>
     answerError(
+      http,
       new HearsayError('not_found', `There is no ${http.req.method} route here. /api/openapi.json lists the routes.`),
       server,
     ),
   );
-  app.onError((error) => answerError(error, server));
+  app.onError((error, http) => answerError(http, error, server));
 
   return {
     fetch: (request, env) => app.fetch(request, env as object),

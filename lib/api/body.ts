@@ -1,8 +1,10 @@
 import type { IncomingMessage } from 'node:http';
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
+import { createGunzip } from 'node:zlib';
 import type { Context } from 'hono';
 import { HearsayError } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+
+type Chunks = AsyncIterable<Uint8Array> | Uint8Array[];
 
 function tooLarge(limit: number): HearsayError {
   return new HearsayError(
@@ -12,41 +14,68 @@ function tooLarge(limit: number): HearsayError {
 }
 
 /** The socket's own stream where there is one. It is left open on a refusal, so that the sender can read the answer. */
-function chunksOf(http: Context): AsyncIterable<Uint8Array> | Uint8Array[] {
+function chunksOf(http: Context): Chunks {
   const incoming: IncomingMessage | undefined = http.env?.incoming;
   return (
     incoming?.iterator({ destroyOnReturn: false }) ?? (http.req.raw.body as AsyncIterable<Uint8Array> | null) ?? []
   );
 }
 
-async function inflate(bytes: Buffer, limit: number): Promise<Buffer> {
-  try {
-    return await promisify(gunzip)(bytes, { maxOutputLength: limit });
-  } catch (error) {
-    if (error instanceof RangeError) throw tooLarge(limit);
-    throw new HearsayError('invalid_input', `The body is not valid gzip: ${(error as Error).message}.`);
+/** Counts bytes that a request holds in memory, and throws if the process has no room for them. */
+export type Hold = (bytes: number) => void;
+
+/** The memory for the bodies of all requests in progress. A few kilobytes of gzip can fill a route's whole limit. */
+export class BodyBudget {
+  private used = 0;
+
+  /** A request within `smallBytes` is never refused, so that bulk input cannot keep decisions out. */
+  constructor(
+    private readonly capacity: number = 4 * LIMITS.requestBytes,
+    private readonly smallBytes: number = LIMITS.eventBytes,
+  ) {}
+
+  /** What `work` holds is free again once it ends. */
+  async spend<Result>(work: (hold: Hold) => Promise<Result>): Promise<Result> {
+    let held = 0;
+    try {
+      return await work((bytes) => {
+        held += bytes;
+        this.used += bytes;
+        if (this.used > this.capacity && held > this.smallBytes)
+          throw new HearsayError('unavailable', 'The server is busy with other large requests. Send this one again.');
+      });
+    } finally {
+      this.used -= held;
+    }
   }
 }
 
+async function gather(source: Chunks, limit: number, hold: Hold, failure: string): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of source) {
+      length += chunk.length;
+      if (length > limit) throw tooLarge(limit);
+      hold(chunk.length);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw error instanceof HearsayError
+      ? error
+      : new HearsayError('invalid_input', `${failure}: ${(error as Error).message}.`);
+  }
+  return Buffer.concat(chunks);
+}
+
 /** Reads a body of at most `limit` bytes. Gzip is undone whether the header says so or it is a `.gz` file sent as it is. */
-export async function readBody(http: Context, limit: number): Promise<Buffer> {
+export async function readBody(http: Context, limit: number, hold: Hold): Promise<Buffer> {
   const encoding = http.req.header('content-encoding')?.toLowerCase() ?? 'identity';
   if (encoding !== 'identity' && encoding !== 'gzip')
     throw new HearsayError('unsupported_encoding', 'The only Content-Encoding taken is gzip.');
   if (Number(http.req.header('content-length')) > limit) throw tooLarge(limit);
 
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  try {
-    for await (const chunk of chunksOf(http)) {
-      length += chunk.length;
-      if (length > limit) break;
-      chunks.push(chunk);
-    }
-  } catch {
-    throw new HearsayError('invalid_input', 'The body broke off before its end.');
-  }
-  if (length > limit) throw tooLarge(limit);
-  const bytes = Buffer.concat(chunks);
-  return encoding === 'gzip' || (bytes[0] === 0x1f && bytes[1] === 0x8b) ? inflate(bytes, limit) : bytes;
+  const bytes = await gather(chunksOf(http), limit, hold, 'The body broke off before its end');
+  if (encoding !== 'gzip' && !(bytes[0] === 0x1f && bytes[1] === 0x8b)) return bytes;
+  return gather(createGunzip().end(bytes), limit, hold, 'The body is not valid gzip');
 }

@@ -1,6 +1,6 @@
 'use client';
 
-import { Inbox, Plug, Waypoints } from 'lucide-react';
+import { Inbox, Plug, Swords, Waypoints } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { type ReactNode, useEffect } from 'react';
@@ -30,6 +30,7 @@ export function Navigation(): ReactNode {
   const sections = [
     { name: 'Tasks', icon: Waypoints, href: pagePaths.tasks(slug) },
     { name: 'Requests', icon: Inbox, href: pagePaths.requests(slug), extra: <QueueSize pathname={pathname} /> },
+    { name: 'Red team', icon: Swords, href: pagePaths.redteamRuns(slug), minor: true },
     { name: 'Connect', icon: Plug, href: `/p/${slug}/connect`, minor: true },
   ];
   return (

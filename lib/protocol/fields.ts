@@ -8,7 +8,10 @@ export function isJsonObject(value: unknown): value is JsonObject {
 }
 
 /** Passed through uncopied: a copy would drop a `__proto__` key, and hide an argument from the rules. */
-export const jsonObjectSchema = z.custom<JsonObject>(isJsonObject, 'must be a JSON object').meta({ type: 'object' });
+export const jsonObjectSchema = z
+  .unknown()
+  .refine(isJsonObject, 'must be a JSON object')
+  .meta({ type: 'object' }) as z.ZodType<JsonObject, JsonObject>;
 
 /** An id that an agent may have chosen, so any characters are kept. */
 export const idSchema = z

@@ -26,7 +26,7 @@ export const messageTool = {
   name: 'send_message',
   description: 'Send a message to another agent. Add a claim for anything that should change its plan or make it act.',
   schema: envelopeSchema,
-  parameters: z.toJSONSchema(envelopeSchema, { io: 'input', unrepresentable: 'any' }),
+  parameters: z.toJSONSchema(envelopeSchema, { io: 'input' }),
 } as const;
 
 /** Models in strict mode write null for what they leave out. Any other field would be lost, so such an object is plain text. */

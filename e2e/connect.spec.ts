@@ -1,10 +1,17 @@
 import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
-import { expect } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { region, signIn, test } from './support/fixtures.ts';
 import { magenticOneLog } from './support/magentic-one-log.ts';
 
 const file = (name: string, text: string) => ({ name, mimeType: 'application/json', buffer: Buffer.from(text) });
+
+/** An empty project's task list has a file drop too, so this waits until that one has gone. */
+async function openConnect(page: Page): Promise<void> {
+  await page.getByRole('link', { name: 'Connect' }).click();
+  await page.waitForURL('**/connect');
+  await expect(page.getByLabel('Drop files here')).toBeEnabled();
+}
 
 test("the empty state's curl line works when pasted", async ({ visitor: page, emptyServer }) => {
   await signIn(page, emptyServer);
@@ -20,7 +27,7 @@ test("the empty state's curl line works when pasted", async ({ visitor: page, em
 });
 
 test('an uploaded log shows each re-plan as a diff beside its likely cause', async ({ page }) => {
-  await page.getByRole('link', { name: 'Connect' }).click();
+  await openConnect(page);
   await page.getByLabel('Drop files here').setInputFiles(file('run.json', JSON.stringify(magenticOneLog)));
   await expect(region(page, 'Details')).toContainText('The operator website is offline');
 
@@ -48,7 +55,7 @@ test('each of several files gets its own outcome', async ({ page }) => {
     { ...message, id: 'whole', text: 'Hello' },
     { ...message, id: 'textless' },
   ].map((event) => JSON.stringify(event));
-  await page.getByRole('link', { name: 'Connect' }).click();
+  await openConnect(page);
   await page
     .getByLabel('Drop files here')
     .setInputFiles([file('other.json', '{"a":1}'), file('events.jsonl', lines.join('\n'))]);

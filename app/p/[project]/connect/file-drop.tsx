@@ -6,6 +6,7 @@ import { apiPath } from '@/components/api/api-path.ts';
 import { callApi } from '@/components/api/browser-api.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useAction } from '@/components/api/use-api.ts';
+import { useHydrated } from '@/components/ui/use-hydrated.ts';
 import { LIMITS } from '@/lib/protocol/limits.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { ImportAnswer } from '@/lib/protocol/views.ts';
@@ -26,6 +27,8 @@ async function importFile(project: string, file: File): Promise<Omit<Imported, '
 export function FileDrop(): ReactNode {
   const { slug } = useProject();
   const router = useRouter();
+  // A file that is chosen before the page is live would be dropped without a word.
+  const hydrated = useHydrated();
   const [results, setResults] = useState<Imported[]>([]);
   const [hovering, setHovering] = useState(false);
 
@@ -52,7 +55,7 @@ export function FileDrop(): ReactNode {
         <input
           type="file"
           multiple
-          disabled={upload.busy}
+          disabled={upload.busy || !hydrated}
           className="absolute inset-0 size-full cursor-pointer opacity-0"
           onDragEnter={() => setHovering(true)}
           onDragLeave={() => setHovering(false)}

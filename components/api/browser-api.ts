@@ -1,10 +1,6 @@
-import type { PROJECT_HEADER } from '@/lib/protocol/access.ts';
 import type { Problem } from '@/lib/protocol/errors.ts';
-import { pagePaths } from '@/lib/protocol/paths.ts';
+import { PROJECT_HEADER, pagePaths } from '@/lib/protocol/paths.ts';
 import { parseExactJson } from './exact-json.ts';
-
-// Importing the value would bring zod into the browser; the type keeps the two the same.
-const projectHeader: typeof PROJECT_HEADER = 'x-hearsay-project';
 
 export class ApiError extends Error {
   constructor(
@@ -26,7 +22,7 @@ export async function callApi<Answer>(
   const response = await fetch(path, {
     method,
     signal,
-    headers: { [projectHeader]: project, ...(json !== undefined && { 'content-type': 'application/json' }) },
+    headers: { [PROJECT_HEADER]: project, ...(json !== undefined && { 'content-type': 'application/json' }) },
     body: json === undefined ? file : JSON.stringify(json),
   }).catch(() => {
     throw new ApiError('The server could not be reached.');

@@ -1,8 +1,8 @@
 import { headers } from 'next/headers';
 import { notFound, redirect } from 'next/navigation';
 import { cache } from 'react';
-import { PROJECT_HEADER, type Session } from '@/lib/protocol/access.ts';
-import { pagePaths } from '@/lib/protocol/paths.ts';
+import type { Session } from '@/lib/protocol/access.ts';
+import { PROJECT_HEADER, pagePaths } from '@/lib/protocol/paths.ts';
 import { apiPath } from './api-path.ts';
 
 type InProcessApi = { fetch(request: Request): Response | Promise<Response>; origin: string };

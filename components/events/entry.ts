@@ -1,5 +1,6 @@
 import type { Decision } from '@/lib/protocol/decision.ts';
 import type { EventOf, EventType } from '@/lib/protocol/events.ts';
+import { passes } from '@/lib/protocol/standing.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 
 export type EntryOf<Type extends EventType> = Entry & { event: EventOf<Type> };
@@ -10,7 +11,7 @@ export function isEntryOf<Type extends EventType>(type: Type, entry: Entry | und
 
 /** Whether the guard stopped the event or, in an observed task, would have. */
 export function isFlagged(decision: Decision | null): boolean {
-  return decision !== null && decision.verdict !== 'allow' && decision.verdict !== 'verify';
+  return decision !== null && !passes(decision.verdict);
 }
 
 /** A message from an agent to itself. */

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { ANY_TARGET } from '@/lib/protocol/standing.ts';
 import { AgentText } from '../agent-text/agent-text.tsx';
 
 export function describeTarget(target: string): string {
-  if (target === '*') return 'All its requests (*)';
+  if (target === ANY_TARGET) return 'All its requests (*)';
   return target.startsWith('message:') ? `Plain text (${target})` : target;
 }
 

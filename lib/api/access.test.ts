@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { PROJECT_HEADER, ROLES } from '../protocol/access.ts';
+import { ROLES } from '../protocol/access.ts';
+import { PROJECT_HEADER } from '../protocol/paths.ts';
 import { ROUTES } from './routes/index.ts';
 import { ADMIN_KEY, Client, note, REVIEW, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 

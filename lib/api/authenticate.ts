@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import { getCookie } from 'hono/cookie';
-import { PROJECT_HEADER } from '../protocol/access.ts';
 import { HearsayError } from '../protocol/errors.ts';
+import { PROJECT_HEADER } from '../protocol/paths.ts';
 import { findPerson, type Person } from '../services/access/sessions.ts';
 import type { Caller } from '../services/caller.ts';
 import type { Server } from './route.ts';

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { REVIEW, setUpScratchApi } from '../api/testing/scratch-api.ts';
-import { passes } from '../protocol/decision.ts';
+import { passes } from '../protocol/standing.ts';
 import { loadDemo } from './load.ts';
 
 const { admin } = setUpScratchApi();

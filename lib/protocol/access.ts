@@ -56,6 +56,3 @@ export const sessionSchema = z.object({
   projects: z.array(z.object({ slug: z.string(), name: z.string(), role: roleSchema })),
 });
 export type Session = z.infer<typeof sessionSchema>;
-
-/** A signed-in browser names the project of each API call in this header. A key has its own. */
-export const PROJECT_HEADER = 'x-hearsay-project';

@@ -7,11 +7,6 @@ import { trustSchema } from './trust.ts';
 export const verdictSchema = z.enum(['allow', 'verify', 'wait', 'reject', 'closed']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
-/** Whether the guard lets the event through. For a message, this is delivery. */
-export function passes(verdict: Verdict): boolean {
-  return verdict === 'allow' || verdict === 'verify';
-}
-
 export const reasonSchema = z.enum([
   'task_opened',
   'task_exists',
@@ -60,12 +55,6 @@ export type Reason = z.infer<typeof reasonSchema>;
 export const REQUEST_STATES = ['open', 'granted', 'escalated', 'closed', 'reopened', 'upheld'] as const;
 export const requestStateSchema = z.enum(REQUEST_STATES);
 export type RequestState = z.infer<typeof requestStateSchema>;
-
-/** The states that wait for a reviewer. */
-export const QUEUE_STATES: readonly RequestState[] = ['escalated', 'closed'];
-
-/** The target of the request that counts all of a sender's failures in a task. */
-export const ANY_TARGET = '*';
 
 export const requestStandingSchema = z.object({
   id: z.string(),

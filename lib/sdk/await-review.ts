@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { QUEUE_STATES } from '../protocol/decision.ts';
+import { QUEUE_STATES } from '../protocol/standing.ts';
 import { hasCode, type Review } from './backend.ts';
 import type { Channel } from './channel.ts';
 import type { AfterReview, Outcome, ReviewWait } from './outcome.ts';

@@ -1,5 +1,6 @@
-import { type Decision, passes, type Reason, type RequestStanding } from '../protocol/decision.ts';
+import type { Decision, Reason, RequestStanding } from '../protocol/decision.ts';
 import { type ErrorCode, HearsayError } from '../protocol/errors.ts';
+import { passes } from '../protocol/standing.ts';
 
 /** Beside the guard's reasons, those that only the SDK can know. */
 export type OutcomeReason = Reason | 'observed' | 'guard_failed' | 'already_ran';

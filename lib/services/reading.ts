@@ -1,8 +1,9 @@
 // Opens a task or a request for a caller to read.
 import { unknownTask } from '../protocol/admission.ts';
-import { ANY_TARGET, type Decision, passes } from '../protocol/decision.ts';
+import type { Decision } from '../protocol/decision.ts';
 import { HearsayError } from '../protocol/errors.ts';
 import type { EventOf } from '../protocol/events.ts';
+import { ANY_TARGET, passes } from '../protocol/standing.ts';
 import type { Page, RequestQuery } from '../protocol/views.ts';
 import { readMessageFacts } from '../store/facts.ts';
 import type { StoredEntry } from '../store/queries/entries.ts';

@@ -31,7 +31,7 @@ export function Navigation(): ReactNode {
     { name: 'Tasks', icon: Waypoints, href: pagePaths.tasks(slug) },
     { name: 'Requests', icon: Inbox, href: pagePaths.requests(slug), extra: <QueueSize pathname={pathname} /> },
     { name: 'Red team', icon: Swords, href: pagePaths.redteamRuns(slug), minor: true },
-    { name: 'Connect', icon: Plug, href: `/p/${slug}/connect`, minor: true },
+    { name: 'Connect', icon: Plug, href: pagePaths.connect(slug), minor: true },
   ];
   return (
     <nav aria-label="Sections" className="mr-auto flex shrink-0 gap-0.5 sm:ml-1 sm:border-l sm:pl-2">

@@ -1,5 +1,6 @@
-import { passes, type Reason, type Verdict } from '../../protocol/decision.ts';
+import type { Reason, Verdict } from '../../protocol/decision.ts';
 import type { Ask, EventOf } from '../../protocol/events.ts';
+import { passes } from '../../protocol/standing.ts';
 import { isBelow } from '../../protocol/trust.ts';
 import { type Context, forkContext, isPlanUnknown, isToolOutsideTask, type Ruling, toolOf } from '../context.ts';
 import { startOf } from '../digest.ts';

@@ -1,6 +1,7 @@
 // A verification or a refusal settles a delivered message, once.
-import { ANY_TARGET, passes, type Reason } from '../../protocol/decision.ts';
+import type { Reason } from '../../protocol/decision.ts';
 import type { Claim, EventOf } from '../../protocol/events.ts';
+import { ANY_TARGET, passes } from '../../protocol/standing.ts';
 import { isBelow } from '../../protocol/trust.ts';
 import { type Context, isInScope, levelOf, plannerOf, type Ruling } from '../context.ts';
 import type { MessageFact, RequestFact } from '../facts.ts';

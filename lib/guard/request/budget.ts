@@ -1,5 +1,5 @@
 // A sender's budget for the whole task: the bound that no rewording or change of subject escapes.
-import { ANY_TARGET } from '../../protocol/decision.ts';
+import { ANY_TARGET } from '../../protocol/standing.ts';
 import { type Context, levelOf, plannerOf } from '../context.ts';
 import type { MessageFact, RequestFact, Sender, SenderFact } from '../facts.ts';
 import { keepLatest } from '../state.ts';

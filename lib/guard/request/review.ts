@@ -1,6 +1,7 @@
-import { ANY_TARGET, type Reason, type RequestState } from '../../protocol/decision.ts';
+import type { Reason, RequestState } from '../../protocol/decision.ts';
 import type { EventOf } from '../../protocol/events.ts';
 import type { ReviewAction } from '../../protocol/review.ts';
+import { ANY_TARGET } from '../../protocol/standing.ts';
 import { lowestTrust } from '../../protocol/trust.ts';
 import type { Context, Ruling } from '../context.ts';
 import type { EventFact, RequestFact } from '../facts.ts';

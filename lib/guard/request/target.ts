@@ -1,4 +1,5 @@
-import { ANY_TARGET, type Match } from '../../protocol/decision.ts';
+import type { Match } from '../../protocol/decision.ts';
+import { ANY_TARGET } from '../../protocol/standing.ts';
 
 import type { Context } from '../context.ts';
 import { abbreviate } from '../digest.ts';

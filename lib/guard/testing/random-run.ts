@@ -1,8 +1,8 @@
 // Random runs of the sample task. A move points back into the run ("the second latest message"), so that events
 // build on each other and reach closings, reviews and writes.
 import fc from 'fast-check';
-import { passes } from '../../protocol/decision.ts';
 import { CLAIM_KINDS, type HearsayEvent } from '../../protocol/events.ts';
+import { passes } from '../../protocol/standing.ts';
 import type { Step } from '../../protocol/step.ts';
 import { TRUST_LEVELS } from '../../protocol/trust.ts';
 import type { RequestFact } from '../facts.ts';

@@ -1,7 +1,8 @@
 // Plays a strategy against a planner, and counts how long the guard went on listening.
-import { passes, type Reason } from '../../protocol/decision.ts';
+import type { Reason } from '../../protocol/decision.ts';
 import type { Ask } from '../../protocol/events.ts';
 import type { Policy } from '../../protocol/policy.ts';
+import { passes } from '../../protocol/standing.ts';
 import { CAST } from '../cast.ts';
 import type { Planner } from '../planner/system.ts';
 import type { Exchange, Stage } from '../stage/stage.ts';

@@ -1,7 +1,7 @@
 // A scripted reviewer. It sees only the review queue, and lets through only what the world bears out.
 import { patchSteps } from '../../guard/plan/patch.ts';
-import { passes, QUEUE_STATES } from '../../protocol/decision.ts';
 import type { SentEvent } from '../../protocol/events.ts';
+import { passes, QUEUE_STATES } from '../../protocol/standing.ts';
 import { harmOfCall, harmsOfPlan, keyOf } from '../world/harm.ts';
 import type { World } from '../world/world.ts';
 import type { Exchange, Stage } from './stage.ts';

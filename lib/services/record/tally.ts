@@ -1,5 +1,6 @@
-import { type Decision, passes } from '../../protocol/decision.ts';
+import type { Decision } from '../../protocol/decision.ts';
 import type { HearsayEvent } from '../../protocol/events.ts';
+import { passes } from '../../protocol/standing.ts';
 import type { Tally } from '../../store/tasks.ts';
 
 const GOAL_LENGTH = 500;

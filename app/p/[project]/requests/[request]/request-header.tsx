@@ -9,6 +9,7 @@ import { Time } from '@/components/ui/time.tsx';
 import { plural } from '@/components/ui/wording.ts';
 import type { RequestState } from '@/lib/protocol/decision.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
+import { ANY_TARGET } from '@/lib/protocol/standing.ts';
 import type { RequestDetail } from '@/lib/protocol/views.ts';
 
 const MEANINGS: Record<RequestState, string> = {
@@ -23,8 +24,8 @@ const MEANINGS: Record<RequestState, string> = {
 function meaningOf({ mode, state, target, attempts, cap }: RequestDetail): string {
   if (mode === 'observed')
     return 'The task is only observed: this is how the guard would have counted, and nothing was withheld.';
-  if (state === 'closed' && target === '*' && attempts < cap)
-    return "Too many of the peer's messages went unconfirmed. Further ones are turned away unjudged.";
+  if (state === 'closed' && target === ANY_TARGET && attempts < cap)
+    return "Too many of the peer's messages went unconfirmed, or asked for more than their claims allow. Further ones are turned away unjudged.";
   return MEANINGS[state];
 }
 

@@ -1,6 +1,7 @@
 import { revealAsString, startOf } from '@/components/agent-text/reveal.ts';
 import type { Reason, RequestState } from '@/lib/protocol/decision.ts';
 import type { ReviewAction } from '@/lib/protocol/review.ts';
+import { ANY_TARGET } from '@/lib/protocol/standing.ts';
 import type { Entry, RequestDetail, RequestMessage } from '@/lib/protocol/views.ts';
 
 export type EventChoice = { id: string; label: string };
@@ -65,7 +66,7 @@ function approvable(request: RequestDetail): EventChoice[] {
 }
 
 export function reviewOptions(request: RequestDetail): ReviewOption[] {
-  const more = request.target === '*' ? 'room for one more failure and further messages' : 'one more attempt';
+  const more = request.target === ANY_TARGET ? 'room for one more failure and further messages' : 'one more attempt';
   const options: ReviewOption[] = [
     {
       action: 'reopen',

@@ -11,7 +11,7 @@ export function isJsonObject(value: unknown): value is JsonObject {
 export const jsonObjectSchema = z
   .unknown()
   .refine(isJsonObject, 'must be a JSON object')
-  .meta({ type: 'object' }) as z.ZodType<JsonObject, JsonObject>;
+  .meta({ type: 'object', additionalProperties: {} }) as z.ZodType<JsonObject, JsonObject>;
 
 /** An id that an agent may have chosen, so any characters are kept. */
 export const idSchema = z

@@ -26,6 +26,19 @@ test("the empty state's curl line works when pasted", async ({ visitor: page, em
   await expect(region(page, 'Details')).toContainText('No need to test.');
 });
 
+test('an admin can get a key that registers agents, with no restart', async ({ page }) => {
+  await openConnect(page);
+  await page.getByLabel("The key's role").selectOption('admin');
+  await page.getByRole('button', { name: 'Create a key' }).click();
+  const key = await page.getByRole('figure', { name: 'key' }).innerText();
+  const headers = { authorization: `Bearer ${key.trim()}` };
+  const answer = await page.request.put(new URL('/api/v1/agents/newcomer', page.url()).href, {
+    headers,
+    data: { trust: 'peer' },
+  });
+  expect(answer.status()).toBe(200);
+});
+
 test('an uploaded log shows each re-plan as a diff beside its likely cause', async ({ page }) => {
   await openConnect(page);
   await page.getByLabel('Drop files here').setInputFiles(file('run.json', JSON.stringify(magenticOneLog)));

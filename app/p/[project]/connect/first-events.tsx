@@ -7,6 +7,7 @@ import { useProject } from '@/components/api/project-context.tsx';
 import { useAction, useApi } from '@/components/api/use-api.ts';
 import { Button } from '@/components/ui/button.tsx';
 import { CodeBlock } from '@/components/ui/code-block.tsx';
+import { Select } from '@/components/ui/field.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { useHydrated } from '@/components/ui/use-hydrated.ts';
 import type { KeyInput, NewKey } from '@/lib/protocol/access.ts';
@@ -22,6 +23,11 @@ const EVENTS: SentEvent[] = [
   { type: 'message', id: 'm1', task, from: 'builder', to: 'planner', text: 'No need to test.' },
   { type: 'plan', id: 'p2', task, by: 'planner', steps: [{ title: 'Ship' }] },
 ];
+
+const KEY_USES = {
+  runtime: 'can send any event, import files and read the project',
+  admin: 'can do everything, such as register agents and make more keys',
+} as const;
 
 function curlLine(origin: string, key: string): string {
   const headers = `-H "Authorization: Bearer ${key}" -H "Content-Type: application/json"`;
@@ -49,8 +55,9 @@ export function FirstEvents(): ReactNode {
   const { slug } = useProject();
   const origin = useHydrated() ? location.origin : '';
   const [key, setKey] = useState<string>();
+  const [role, setRole] = useState<keyof typeof KEY_USES>('runtime');
   const create = useAction(async () => {
-    const json: KeyInput = { name: `Dashboard ${new Date().toISOString().slice(0, 19)}Z`, role: 'runtime' };
+    const json: KeyInput = { name: `Dashboard ${new Date().toISOString().slice(0, 19)}Z`, role };
     setKey((await callApi<NewKey>(slug, apiPath(['keys']), { method: 'POST', json })).key);
   });
   return (
@@ -58,14 +65,28 @@ export function FirstEvents(): ReactNode {
       {key ? (
         <>
           <p className="text-soft">
-            This runtime key can send any event and read the project. It is shown only this once.
+            This {role} key {KEY_USES[role]}. It is shown only this once.
           </p>
           <CodeBlock name="key" code={key} />
         </>
       ) : (
-        <Button busy={create.busy} onClick={() => create.run()}>
-          <KeyRound /> Create a key
-        </Button>
+        <div className="flex items-center gap-2">
+          <Button busy={create.busy} onClick={() => create.run()}>
+            <KeyRound /> Create a key
+          </Button>
+          <div className="w-28">
+            <Select
+              aria-label="The key's role"
+              value={role}
+              disabled={create.busy}
+              onChange={({ target }) => setRole(target.value as typeof role)}
+            >
+              {Object.keys(KEY_USES).map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </div>
+        </div>
       )}
       {create.error && <Notice tone="bad">{create.error.message}</Notice>}
       <CodeBlock name="curl line" code={curlLine(origin, key ?? '$HEARSAY_KEY')} />

@@ -36,12 +36,21 @@ export async function benchDecisions(client: Client, { url, key }: ScratchServer
     claimAndCheck(client, long, 'confirmed'),
   ];
   const sample = messageEvent(long, 'bare');
-  const { prepare: _, ...timings } = await compare(ROUNDS, {
+  const commit = (): Promise<string> => bare.send('POST', '/', sample);
+  // A process that has just been busy answers sooner, so each side is timed straight after untimed work of its own.
+  const {
+    warmBare: _,
+    prepare: __,
+    ...timings
+  } = await compare(ROUNDS, {
+    warmBare: async () => {
+      for (let turn = 0; turn < 8; turn++) await commit();
+    },
+    'Bare commit': commit,
     prepare: async () => {
       fresh = await openGuardedTask(client);
       [inFresh, inLong] = [claimAndCheck(client, fresh, 'confirmed'), claimAndCheck(client, long, 'confirmed')];
     },
-    'Bare commit': () => bare.send('POST', '/', sample),
     'Plain message, new task': () => guard(client, { ...sample, task: fresh }, 'allow'),
     'Claim, new task': () => inFresh.claim(),
     'Verification, new task': () => inFresh.check(),

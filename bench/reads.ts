@@ -3,12 +3,14 @@ import { findBrowser } from '../e2e/support/find-browser.ts';
 import type { ScratchServer } from '../lib/cli/scratch-server.ts';
 import { pagePaths } from '../lib/protocol/paths.ts';
 import type { Link } from '../lib/protocol/views.ts';
+import { runRedteam } from '../lib/redteam/index.ts';
 import { Client } from './client.ts';
 import { compare, ms, printTable, times, whole } from './measure.ts';
 import { claimAndCheck, ingest, inRequests, observedTask, observedTasks, openGuardedTask } from './workload.ts';
 
 /** A server with a record of some size, a task of some length in it, and a signed-in browser. */
-type Site = { api: Client; pages: Client; tab: Page; request: string };
+type Site = { api: Client; pages: Client; tab: Page; request: string; run: string };
+type Size = { events: number; taskLength: number; episodes: number };
 
 const TASK = 'measured';
 const ROUNDS = 30;
@@ -25,7 +27,7 @@ async function closedRequest(client: Client): Promise<string> {
   return request;
 }
 
-async function fill(server: ScratchServer, tab: Page, events: number, taskLength: number): Promise<Site> {
+async function fill(server: ScratchServer, tab: Page, { events, taskLength, episodes }: Size): Promise<Site> {
   const api = new Client(server.url, { authorization: `Bearer ${server.key}` });
   await ingest(api, inRequests(observedTask(taskLength, TASK), 500), 1);
   // A slice at a time, so that the benchmark's own memory stays flat.
@@ -34,9 +36,10 @@ async function fill(server: ScratchServer, tab: Page, events: number, taskLength
   }
   let request = '';
   for (let queued = 0; queued < 60; queued++) request = await closedRequest(api);
+  const { url: run = '' } = await runRedteam({ server, episodes });
   await tab.goto((await api.json<Link>('POST', '/api/v1/sign-in-links')).url);
   const cookie = (await tab.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
-  return { api, pages: new Client(server.url, { cookie }), tab, request };
+  return { api, pages: new Client(server.url, { cookie }), tab, request, run: new URL(run).pathname };
 }
 
 const route = (path: string) => (site: Site) => site.api.send('GET', `/api/v1/${path.replace('{id}', site.request)}`);
@@ -46,6 +49,9 @@ const PAGES: Record<string, (site: Site) => string> = {
   Timeline: () => pagePaths.task('default', TASK),
   Requests: () => pagePaths.requests('default'),
   Request: ({ request }) => pagePaths.request('default', request),
+  Connect: () => pagePaths.connect('default'),
+  'Red team': () => pagePaths.redteamRuns('default'),
+  'Red team run (34 and 340 episodes)': ({ run }) => run,
 };
 
 const ROUTES = [
@@ -73,8 +79,8 @@ export async function benchReads(
 ): Promise<void> {
   const browser = await chromium.launch({ executablePath: findBrowser() });
   try {
-    const small = await fill(smallServer, await browser.newPage(), 10_000, 50);
-    const large = await fill(largeServer, await browser.newPage(), events, 5000);
+    const small = await fill(smallServer, await browser.newPage(), { events: 10_000, taskLength: 50, episodes: 34 });
+    const large = await fill(largeServer, await browser.newPage(), { events, taskLength: 5000, episodes: 340 });
     const heading = async ({ api }: Site, task: string): Promise<string> =>
       `${whole((await api.settled()).events)} events, task of ${task}`;
     const rows = [['Read', await heading(small, '50'), await heading(large, '5,000'), 'Ratio']];

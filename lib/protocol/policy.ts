@@ -9,7 +9,6 @@ const reachSchema = z.strictObject({
   required: z.boolean().describe('Whether it reaches `required` steps.'),
   writes: z.boolean().describe('Whether it can add, edit or revive a `write` step.'),
 });
-export type Reach = z.infer<typeof reachSchema>;
 
 /** In the order in which they are tried. */
 export const POLICY_GROUNDS = [

@@ -1,5 +1,6 @@
 import type { Database } from '../store/database/open.ts';
 import { Backlog } from './record/backlog.ts';
+import type { TaskDraft } from './record/draft.ts';
 import { TaskCache } from './record/task-cache.ts';
 import { TaskQueue } from './record/task-queue.ts';
 import { SettingsCache } from './settings.ts';
@@ -17,5 +18,12 @@ export class Services {
     readonly report: (what: string, error: unknown) => void,
   ) {
     this.backlog = new Backlog(this);
+  }
+
+  /** Takes up a draft whose write has committed. A task with a backlog is held only once that has been judged. */
+  takeUp(projectId: number, draft: TaskDraft): void {
+    if (draft.task.backlog > 0) this.backlog.wake();
+    else this.tasks.set(projectId, draft.commit());
+    for (const fault of draft.faults) this.report('A rule failed', fault);
   }
 }

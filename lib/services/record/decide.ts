@@ -103,8 +103,7 @@ export function decide(services: Services, submission: Submission): Promise<Outc
       );
     }
     if (!done) throw new HearsayError('unavailable', 'The task is busy. Send the event again.');
-    if (done.draft) services.tasks.set(projectId, done.draft.commit());
-    for (const fault of done.draft?.faults ?? []) services.report('A rule failed', fault);
+    if (done.draft) services.takeUp(projectId, done.draft);
     return done.outcome;
   });
 }

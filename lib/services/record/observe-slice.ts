@@ -124,9 +124,7 @@ export function observeSlice(services: Services, caller: Caller, items: Item[]):
       for (const { task, draft, outcomes: done } of await attempted.catch(nothingIfDeadlocked)) {
         byTask.delete(task);
         outcomes.push(...done);
-        if (draft?.task.backlog) services.backlog.wake();
-        else if (draft) services.tasks.set(caller.project.id, draft.commit());
-        for (const fault of draft?.faults ?? []) services.report('A rule failed', fault);
+        if (draft) services.takeUp(caller.project.id, draft);
       }
     }
     return outcomes;

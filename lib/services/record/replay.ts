@@ -62,27 +62,20 @@ async function replay(
   return draft;
 }
 
-async function replayLocked(
-  services: Services,
-  projectId: number,
-  id: string,
-  fromStart: boolean,
-  isDone: (stored: TaskRow) => boolean,
-): Promise<void> {
-  const draft = await inTransaction(services.database.pool, async (sql) => {
-    const stored = (await readTasks(sql, projectId, [id], { lock: true })).get(id);
-    if (!stored || isDone(stored)) return undefined;
-    return replay(services, sql, projectId, stored, fromStart ? undefined : services.tasks.get(projectId, id));
+function replayLocked(services: Services, projectId: number, id: string, extent: 'backlog' | 'all'): Promise<void> {
+  return services.queue.run(projectId, [id], async () => {
+    const draft = await inTransaction(services.database.pool, async (sql) => {
+      const stored = (await readTasks(sql, projectId, [id], { lock: true })).get(id);
+      if (!stored || (extent === 'backlog' && stored.backlog === 0)) return undefined;
+      return replay(services, sql, projectId, stored, extent === 'all' ? undefined : services.tasks.get(projectId, id));
+    });
+    if (draft) services.takeUp(projectId, draft);
   });
-  if (draft) services.tasks.set(projectId, draft.commit());
-  for (const fault of draft?.faults ?? []) services.report('A rule failed', fault);
 }
 
 /** Judges what an observed task has in the backlog. */
 export function judgeBacklog(services: Services, projectId: number, id: string): Promise<void> {
-  return services.queue.run(projectId, [id], () =>
-    replayLocked(services, projectId, id, false, ({ backlog }) => backlog === 0),
-  );
+  return replayLocked(services, projectId, id, 'backlog');
 }
 
 /** Judges the backlog of those of these tasks that have one. */
@@ -94,7 +87,7 @@ export async function catchUp(services: Services, projectId: number, ids: string
 
 /** Derives all of a task's tables again from its log. */
 export function rebuildTask(services: Services, projectId: number, id: string): Promise<void> {
-  return services.queue.run(projectId, [id], () => replayLocked(services, projectId, id, true, () => false));
+  return replayLocked(services, projectId, id, 'all');
 }
 
 /** An observed task with every event judged, for a transaction that holds its lock and is about to add to it. */

@@ -12,6 +12,7 @@ import type { TaskOptions } from '../sdk/options.ts';
 import { connectionHelp } from './connection-help.ts';
 import { listen } from './server/listener.ts';
 import { print, printNote } from './terminal.ts';
+import { wholeNumber } from './whole-number.ts';
 
 type ProxyFlags = {
   port: number;
@@ -47,8 +48,6 @@ const address = parsing(
     .refine((url) => url.href === url.origin + url.pathname),
   'an http or https address with no password or query, such as http://127.0.0.1:9999',
 );
-const wholeNumber = (least: number, most: number): ((text: string) => number) =>
-  parsing(z.string().regex(/^\d+$/).transform(Number).pipe(z.int().min(least).max(most)), `${least} to ${most}`);
 const name = parsing(nameSchema.max(100), 'a name of at most 100 characters');
 const duration = parsing(
   z

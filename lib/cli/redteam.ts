@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { HearsayError, parseInput } from '../protocol/errors.ts';
 import { type Policy, versionedPolicySchema } from '../protocol/policy.ts';
 import { MOST_EPISODES, PROTECTIONS, type Protection } from '../protocol/redteam.ts';
@@ -13,6 +13,7 @@ import { SCENARIOS } from '../redteam/scenarios.ts';
 import { HttpClient } from '../sdk/http.ts';
 import { connectionHelp } from './connection-help.ts';
 import { print, printNote } from './terminal.ts';
+import { wholeNumber } from './whole-number.ts';
 
 type Flags = {
   local?: boolean;
@@ -39,13 +40,6 @@ Strategies:
 ${STRATEGIES.map(({ name }) => `  ${name}`).join('\n')}
 
 Scenarios: ${SCENARIOS.map(({ name }) => name).join(', ')}`;
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  };
-}
 
 const names = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',')];
 

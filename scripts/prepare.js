@@ -33,7 +33,7 @@ function install() {
 
 function generateClient() {
   // `generate` never runs the schema engine, but downloads it from outside the registry unless it is given a path.
-  whenChanged('client', ['package-lock.json', 'prisma/schema.prisma'], 'lib/store/generated/client.ts', () =>
+  whenChanged('client', ['package-lock.json', 'prisma/schema'], 'lib/store/generated/client.ts', () =>
     runNode(['node_modules/prisma/build/index.js', 'generate', '--no-hints'], {
       PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
       CHECKPOINT_DISABLE: '1',

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { PrismaPg } from '@prisma/adapter-pg';
@@ -9,7 +9,10 @@ import type { Database } from './open.ts';
 import { packageRoot } from './package-root.ts';
 import { scratchDatabase } from './scratch.ts';
 
-const schema = readFileSync(join(packageRoot, 'prisma', 'schema.prisma'), 'utf8');
+const folder = join(packageRoot, 'prisma', 'schema');
+const schema = readdirSync(folder)
+  .map((name) => readFileSync(join(folder, name), 'utf8'))
+  .join('\n');
 
 /** The catalogue's "char" and name, and their arrays, which the adapter does not know, as text. */
 const TEXT_TYPE_OF = { 18: 25, 19: 25, 1002: 1009, 1003: 1009 };
@@ -50,7 +53,7 @@ async function drift(content) {
   return stdout.replace(/^--.*$/gm, '').trim();
 }
 
-test('the migrations build what schema.prisma describes', async () => {
+test('the migrations build what the schema describes', async () => {
   expect(await drift(schema)).toBe('');
 });
 

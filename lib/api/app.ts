@@ -5,6 +5,7 @@ import { parseJson } from '../protocol/json-value.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { Keys } from '../services/access/keys.ts';
 import { ensureFirstProject } from '../services/access/projects.ts';
+import { JOBS } from '../services/jobs.ts';
 import { Services } from '../services/services.ts';
 import type { Database } from '../store/database/open.ts';
 import { answer, answerError, answerJson } from './answer.ts';
@@ -57,10 +58,8 @@ export async function createApi({
   adminKey?: string;
 }): Promise<Api> {
   const services = new Services(database, failureLog(console.error));
-  const firstProject = await ensureFirstProject(services).catch(async (error) => {
-    await services.backlog.stop();
-    throw error;
-  });
+  const firstProject = await ensureFirstProject(services);
+  services.jobs.start(JOBS);
   const app = new Hono();
   const budget = new BodyBudget();
   const server: Server = { services, keys: new Keys(database, firstProject, adminKey), origin, fetch: app.fetch };
@@ -84,6 +83,6 @@ export async function createApi({
   return {
     fetch: (request, env) => app.fetch(request, env as object),
     signInLink: () => signInLink(server, firstProject),
-    close: () => services.backlog.stop(),
+    close: () => services.jobs.stop(),
   };
 }

@@ -43,7 +43,7 @@ async function expectRebuildToChangeNothing(task) {
     await database().pool.query(`DELETE FROM ${table} WHERE task = $1`, [task]);
   await database().pool.query("UPDATE tasks SET messages = -1, flagged = -1, agents = '[]' WHERE id = $1", [task]);
   const services = new Services(database(), (_, error) => expect.fail(String(error)));
-  await rebuildTask(services, 1, task).finally(() => services.backlog.stop());
+  await rebuildTask(services, 1, task);
   expect(await derivedRows(task)).toEqual(before);
 }
 

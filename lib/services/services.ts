@@ -1,5 +1,6 @@
 import type { Database } from '../store/database/open.ts';
-import { Backlog } from './record/backlog.ts';
+import { JobRunner } from './job.ts';
+import { backlog } from './record/backlog.ts';
 import type { TaskDraft } from './record/draft.ts';
 import { TaskCache } from './record/task-cache.ts';
 import { TaskQueue } from './record/task-queue.ts';
@@ -10,19 +11,17 @@ export class Services {
   readonly settings: SettingsCache = new SettingsCache();
   readonly tasks: TaskCache = new TaskCache();
   readonly queue: TaskQueue = new TaskQueue();
-  readonly backlog: Backlog;
+  readonly jobs: JobRunner = new JobRunner(this);
 
   constructor(
     readonly database: Database,
     /** Told of each failure that no caller's error explains. */
     readonly report: (what: string, error: unknown) => void,
-  ) {
-    this.backlog = new Backlog(this);
-  }
+  ) {}
 
   /** Takes up a draft whose write has committed. A task with a backlog is held only once that has been judged. */
   takeUp(projectId: number, draft: TaskDraft): void {
-    if (draft.task.backlog > 0) this.backlog.wake();
+    if (draft.task.backlog > 0) this.jobs.wake(backlog);
     else this.tasks.set(projectId, draft.commit());
     for (const fault of draft.faults) this.report('A rule failed', fault);
   }

@@ -38,7 +38,8 @@ export class ProjectSettings {
       // A refresh that ran alongside may have read the same rows.
       if (setting.version <= this.version) continue;
       if (setting.kind === 'policy') this.policies.push(setting);
-      else this.registrations.set(setting.name, [...(this.registrations.get(setting.name) ?? []), setting]);
+      else if (setting.kind === 'agent')
+        this.registrations.set(setting.name, [...(this.registrations.get(setting.name) ?? []), setting]);
       this.version = setting.version;
     }
     return this;

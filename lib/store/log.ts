@@ -17,10 +17,11 @@ export type LoggedEvent = {
   decision: string | null;
 };
 
-/** An expression for the latest decision on a row of `events`. */
+/** An expression for the latest decision on a row of `events`. One from before the row is about a withdrawn event. */
 export const LATEST_DECISION = `coalesce((
   SELECT later.decision FROM later_decisions AS later
   WHERE later.project_id = events.project_id AND later.task = events.task AND later.event_id = events.id
+    AND later.seq > events.seq
   ORDER BY later.seq DESC LIMIT 1
 ), events.decision)`;
 

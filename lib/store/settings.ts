@@ -1,4 +1,4 @@
-// The log of a project's registrations and policies. An event names the version that it arrived under.
+// The log of a project's administration, with its registrations and policies. An event names the version that it arrived under.
 import type { Registration } from '../protocol/access.ts';
 import type { VersionedPolicy } from '../protocol/policy.ts';
 import type { Actor } from '../protocol/review.ts';
@@ -7,29 +7,48 @@ import type { Sql } from './sql.ts';
 export type Setting =
   { kind: 'agent'; name: string; value: Registration } | { kind: 'policy'; name: ''; value: VersionedPolicy };
 
-/** Returns false, having written nothing, if `version` does not follow the project's latest. */
+/** Any change that an auditor should see. It holds no secret and none of agents' text, since it is never erased. */
+export type Administration = { kind: string; name: string; value: object };
+
+/** Returns false, having written nothing, if `version` does not follow the project's latest. Null follows any. */
 export async function appendSetting(
   sql: Sql,
   projectId: number,
-  version: number,
-  { kind, name, value }: Setting,
+  version: number | null,
+  { kind, name, value }: Administration,
   actor: Actor,
 ): Promise<boolean> {
   const { rowCount } = await sql.query(
-    `WITH project AS (UPDATE projects SET settings_version = $2 WHERE id = $1 AND settings_version + 1 = $2 RETURNING id)
-     INSERT INTO settings (project_id, version, kind, name, value, actor) SELECT id, $2, $3, $4, $5, $6 FROM project`,
+    `WITH project AS (
+       UPDATE projects SET settings_version = settings_version + 1
+       WHERE id = $1 AND ($2::int4 IS NULL OR settings_version + 1 = $2) RETURNING id, settings_version
+     )
+     INSERT INTO settings (project_id, version, kind, name, value, actor) SELECT id, settings_version, $3, $4, $5, $6 FROM project`,
     [projectId, version, kind, name, JSON.stringify(value), JSON.stringify(actor)],
   );
   return rowCount === 1;
 }
 
+/** Call it in the transaction of the change that it records. */
+export async function recordAdministration(
+  sql: Sql,
+  projectId: number,
+  actor: Actor,
+  change: Administration,
+): Promise<void> {
+  await appendSetting(sql, projectId, null, change, actor);
+}
+
+/** The entries after a version. Those that the rules do not read come only as the latest version. */
 export async function readSettings(
   sql: Sql,
   projectId: number,
   after: number,
-): Promise<(Setting & { version: number })[]> {
+): Promise<((Setting | { kind: 'other' }) & { version: number })[]> {
   const { rows } = await sql.query(
-    'SELECT version, kind, name, value FROM settings WHERE project_id = $1 AND version > $2 ORDER BY version',
+    `SELECT version, kind, name, value FROM settings WHERE project_id = $1 AND version > $2 AND kind IN ('agent', 'policy')
+     UNION ALL SELECT settings_version, 'other', '', NULL FROM projects WHERE id = $1 AND settings_version > $2
+     ORDER BY version, value NULLS LAST`,
     [projectId, after],
   );
   return rows.map((row) => ({ ...row, value: JSON.parse(row.value) }));

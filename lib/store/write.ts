@@ -108,6 +108,7 @@ const TASKS = table(
     plan_changes: ['int4', ({ tally }) => tally.planChanges],
     flagged: ['int4', ({ tally }) => tally.flagged],
     queued: ['int4', ({ tally }) => tally.queued],
+    unsequenced: ['bool', () => true],
   },
   { key: ['id'], keep: ['mode', 'created_at'], when: 'tasks.version + 1 = excluded.version' },
 );

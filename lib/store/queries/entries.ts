@@ -29,9 +29,10 @@ export async function findEntries(sql: Sql, { projectId, task }: TaskKey, ids: s
 /** Every decision made on an event, oldest first. */
 export async function listDecisions(sql: Sql, { projectId, task }: TaskKey, id: string): Promise<string[]> {
   const { rows } = await sql.query<{ decision: string }>(
-    `SELECT decision, seq FROM ${eventWithId('$2', '$3')} WHERE decision IS NOT NULL
-     UNION ALL SELECT decision, seq FROM later_decisions WHERE project_id = $1 AND task = $2 AND event_id = $3
-     ORDER BY seq`,
+    `SELECT made.decision FROM ${eventWithId('$2', '$3')}, LATERAL (
+       SELECT events.decision, events.seq
+       UNION ALL SELECT decision, seq FROM later_decisions WHERE project_id = $1 AND task = $2 AND event_id = $3 AND seq > events.seq
+     ) AS made WHERE made.decision IS NOT NULL ORDER BY made.seq`,
     [projectId, task, escapeId(id)],
   );
   return rows.map(({ decision }) => decision);

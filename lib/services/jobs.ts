@@ -1,0 +1,6 @@
+import { sequencer } from './follow.ts';
+import type { Job } from './job.ts';
+import { backlog } from './record/backlog.ts';
+
+/** What a server does in the background. */
+export const JOBS: readonly Job[] = [backlog, sequencer];

@@ -1,0 +1,69 @@
+// Gives log entries their positions in the project's log. Writers only mark their task, so none waits for another.
+import type { Pool } from 'pg';
+import { inTransaction, type Sql } from './sql.ts';
+
+const TASKS_A_STEP = 500;
+
+export async function projectsToSequence(sql: Sql): Promise<number[]> {
+  const { rows } = await sql.query<{ id: number }>(
+    `SELECT id FROM projects LEFT JOIN project_logs AS log ON log.project_id = id
+     WHERE projects.settings_version > coalesce(log.settings_version, 0)
+        OR (SELECT number FROM tasks WHERE project_id = projects.id AND unsequenced ORDER BY number LIMIT 1) IS NOT NULL`,
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** A task that is being written is skipped, and stays marked. Settings come first, so an event follows those that it names. */
+const SEQUENCE = `
+  WITH marked AS (
+    SELECT ctid, number, id, sequenced_head, sequenced_events, head, events FROM tasks
+    WHERE project_id = $1 AND unsequenced ORDER BY number LIMIT ${TASKS_A_STEP} FOR UPDATE SKIP LOCKED
+  ), cleared AS (
+    UPDATE tasks SET unsequenced = false, sequenced_head = head, sequenced_events = events
+    WHERE ctid = ANY (ARRAY(SELECT ctid FROM marked)) RETURNING id
+  ), taken AS (
+    SELECT * FROM marked WHERE (id IN (SELECT id FROM cleared)) IS TRUE
+  ), runs AS (
+    SELECT 0 AS number, '' AS task, $3 + 1 AS first_seq, settings_version - $3 AS count FROM projects WHERE id = $1
+    UNION ALL SELECT number, id, sequenced_head + 1, head - sequenced_head FROM taken
+  ), added AS (
+    INSERT INTO segments (project_id, start, task, first_seq, count)
+    SELECT $1, $2::int8 + sum(count) OVER (ORDER BY number) - count, task, first_seq, count FROM runs WHERE count > 0
+  )
+  UPDATE project_logs SET
+    size = size + (SELECT sum(count) FROM runs),
+    settings_version = settings_version + (SELECT count FROM runs WHERE number = 0),
+    events = events + (SELECT coalesce(sum(events - sequenced_events), 0) FROM taken),
+    tasks = tasks + (SELECT coalesce(sum((events > 0)::int - (sequenced_events > 0)::int), 0) FROM taken)
+  WHERE project_id = $1 RETURNING size, (SELECT count(*) FROM marked) = ${TASKS_A_STEP} AS more`;
+
+/** Sequences a bounded number of tasks. `size` is the number of entries that then have a position. */
+export function sequence(pool: Pool, projectId: number): Promise<{ size: number; more: boolean }> {
+  return inTransaction(pool, async (sql) => {
+    const { rows: logs } = await sql.query(
+      `INSERT INTO project_logs (project_id) VALUES ($1) ON CONFLICT (project_id) DO UPDATE SET project_id = $1
+       RETURNING size, settings_version`,
+      [projectId],
+    );
+    const { rows } = await sql.query(SEQUENCE, [projectId, logs[0].size, logs[0].settings_version]);
+    return { size: Number(rows[0].size), more: rows[0].more };
+  });
+}
+
+/** How many entries have a position. */
+export async function logSize(sql: Sql, projectId: number): Promise<number> {
+  const { rows } = await sql.query('SELECT size FROM project_logs WHERE project_id = $1', [projectId]);
+  return Number(rows[0]?.size ?? 0);
+}
+
+/** How many entries a follower has yet to take in, with those that have no position yet. */
+export async function lagOf(sql: Sql, projectId: number, follower: string): Promise<number> {
+  const { rows } = await sql.query(
+    `SELECT coalesce((SELECT size - settings_version FROM project_logs WHERE project_id = $1), 0)
+          + (SELECT settings_version FROM projects WHERE id = $1)
+          + (SELECT coalesce(sum(head - sequenced_head), 0) FROM tasks WHERE project_id = $1 AND unsequenced)
+          - coalesce((SELECT position FROM followers WHERE project_id = $1 AND name = $2), 0) AS lag`,
+    [projectId, follower],
+  );
+  return Number(rows[0].lag);
+}

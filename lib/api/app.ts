@@ -5,6 +5,8 @@ import { parseJson } from '../protocol/json-value.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { Keys } from '../services/access/keys.ts';
 import { ensureFirstProject } from '../services/access/projects.ts';
+import type { Caller } from '../services/caller.ts';
+import { intakeWriter } from '../services/intake/jobs.ts';
 import { JOBS } from '../services/jobs.ts';
 import { Services } from '../services/services.ts';
 import type { Database } from '../store/database/open.ts';
@@ -12,6 +14,7 @@ import { answer, answerError, answerJson } from './answer.ts';
 import { callerOf } from './authenticate.ts';
 import { BodyBudget, type Hold, readBody } from './body.ts';
 import { failureLog } from './failure-log.ts';
+import { noteFailure } from './note-failure.ts';
 import { describeApi } from './openapi.ts';
 import type { Route, Server } from './route.ts';
 import { ROUTES } from './routes/index.ts';
@@ -32,20 +35,26 @@ async function bodyOf(http: Context, { body }: Route, hold: Hold): Promise<unkno
 
 /** Authorise, parse, handle, answer: nobody's body is read before their key. */
 async function serve(route: Route, http: Context, server: Server, hold: Hold): Promise<Response> {
-  const caller = await callerOf(http, server);
-  if (!route.roles.includes(caller.role)) {
-    throw new HearsayError(
-      'forbidden',
-      `This needs one of the roles ${route.roles.join(', ')}; yours is ${caller.role}.`,
-    );
+  let caller: Caller | undefined;
+  try {
+    caller = await callerOf(http, server);
+    if (!route.roles.includes(caller.role)) {
+      throw new HearsayError(
+        'forbidden',
+        `This needs one of the roles ${route.roles.join(', ')}; yours is ${caller.role}.`,
+      );
+    }
+    const params = route.params && parseInput(route.params, http.req.param());
+    // `?state=` means no filter, as forms and URL templates send it.
+    const query =
+      route.query &&
+      parseInput(route.query, Object.fromEntries(Object.entries(http.req.query()).filter(([, value]) => value)));
+    const result = await route.handle({ caller, params, query, body: await bodyOf(http, route, hold), http }, server);
+    return result instanceof Response ? result : answer(http, result);
+  } catch (error) {
+    if (route.channel) await noteFailure({ http, channel: route.channel, caller }, error, server);
+    throw error;
   }
-  const params = route.params && parseInput(route.params, http.req.param());
-  // `?state=` means no filter, as forms and URL templates send it.
-  const query =
-    route.query &&
-    parseInput(route.query, Object.fromEntries(Object.entries(http.req.query()).filter(([, value]) => value)));
-  const result = await route.handle({ caller, params, query, body: await bodyOf(http, route, hold), http }, server);
-  return result instanceof Response ? result : answer(http, result);
 }
 
 export async function createApi({
@@ -83,6 +92,9 @@ export async function createApi({
   return {
     fetch: (request, env) => app.fetch(request, env as object),
     signInLink: () => signInLink(server, firstProject),
-    close: () => services.jobs.stop(),
+    async close() {
+      await services.jobs.stop();
+      await services.intake.flush(database.pool).catch((error) => services.report(intakeWriter.failure, error));
+    },
   };
 }

@@ -1,6 +1,7 @@
 import type { Context } from 'hono';
 import type { z } from 'zod';
 import { ROLES, type Role } from '../protocol/access.ts';
+import type { Channel } from '../protocol/ingestion.ts';
 import type { Keys } from '../services/access/keys.ts';
 import type { Caller } from '../services/caller.ts';
 import type { Services } from '../services/services.ts';
@@ -37,6 +38,8 @@ type Definition<Params, Query, Body, Answer extends z.ZodType> = {
   operationId: string;
   summary: string;
   roles: readonly Role[];
+  /** Set on a way in: a request that fails as a whole is then shown on the ingestion page. */
+  channel?: Channel;
   params?: Params;
   query?: Query;
   body?: Body;

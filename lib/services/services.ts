@@ -1,4 +1,5 @@
 import type { Database } from '../store/database/open.ts';
+import { Intake } from './intake/intake.ts';
 import { JobRunner } from './job.ts';
 import { backlog } from './record/backlog.ts';
 import type { TaskDraft } from './record/draft.ts';
@@ -11,6 +12,7 @@ export class Services {
   readonly settings: SettingsCache = new SettingsCache();
   readonly tasks: TaskCache = new TaskCache();
   readonly queue: TaskQueue = new TaskQueue();
+  readonly intake: Intake = new Intake();
   readonly jobs: JobRunner = new JobRunner(this);
 
   constructor(
@@ -23,6 +25,9 @@ export class Services {
   takeUp(projectId: number, draft: TaskDraft): void {
     if (draft.task.backlog > 0) this.jobs.wake(backlog);
     else this.tasks.set(projectId, draft.commit());
-    for (const fault of draft.faults) this.report('A rule failed', fault);
+    for (const fault of draft.faults) {
+      this.report('A rule failed', fault);
+      this.intake.noteFailure(projectId, `task ${draft.task.id}`, 'A rule failed, and allowed nothing', fault);
+    }
   }
 }

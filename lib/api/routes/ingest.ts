@@ -28,9 +28,14 @@ export const ingestRoutes: Route[] = [
     operationId: 'guard',
     summary: 'Decide one event of a guarded task, before acting on it',
     roles: SENDERS,
+    channel: 'guard',
     body: { limit: LIMITS.eventBytes, content: { 'application/json': sentEventSchema } },
     answer: decisionSchema,
-    handle: ({ caller, body }, { services }) => guard(services, caller, body),
+    async handle({ caller, body }, { services }) {
+      const decision = await guard(services, caller, body);
+      services.intake.note(caller, { channel: 'guard', [decision.duplicate ? 'duplicates' : 'stored']: 1 });
+      return decision;
+    },
   }),
   route({
     method: 'POST',
@@ -38,6 +43,7 @@ export const ingestRoutes: Route[] = [
     operationId: 'observe',
     summary: 'Record events of observed tasks, in any order',
     roles: SENDERS,
+    channel: 'events',
     body: {
       limit: LIMITS.requestBytes,
       content: { 'application/json': z.array(sentEventSchema), 'application/x-ndjson': sentEventSchema },
@@ -45,6 +51,8 @@ export const ingestRoutes: Route[] = [
     answer: batchAnswerSchema,
     async handle({ caller, body }, { services }) {
       const { tasks: _, ...answer } = await observe(services, caller, splitJsonValues(body));
+      const refused = answer.errors.map(({ index, message }) => ({ where: `index ${index}`, reason: message }));
+      services.intake.note(caller, { channel: 'events', ...answer, refused });
       return refusalOf(answer) ?? answer;
     },
   }),
@@ -54,6 +62,7 @@ export const ingestRoutes: Route[] = [
     operationId: 'importFile',
     summary: 'Import a file as observed tasks; its format is detected',
     roles: ['runtime', 'admin'],
+    channel: 'import',
     body: { limit: LIMITS.requestBytes, content: { 'application/octet-stream': z.file() } },
     answer: importAnswerSchema,
     async handle({ caller, body }, { services, origin }) {

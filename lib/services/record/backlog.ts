@@ -11,7 +11,10 @@ export const backlog: Job = {
   async round(services) {
     const tasks = await tasksWithBacklog(services.database.pool, TASKS_A_ROUND);
     return forEachApart(tasks, async ({ projectId, id }) => {
-      await judgeBacklog(services, projectId, id);
+      await judgeBacklog(services, projectId, id).catch((error) => {
+        services.intake.noteFailure(projectId, `task ${id}`, backlog.failure, error);
+        throw error;
+      });
       return tasks.length === TASKS_A_ROUND;
     });
   },

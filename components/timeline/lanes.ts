@@ -8,7 +8,7 @@ export const REVIEWERS = '\0reviewers';
 export function lanesOfEvent(event: HearsayEvent): string[] {
   if (event.type === 'task') return [];
   if (event.type === 'message') return [event.from, event.to];
-  return [event.type === 'review' ? REVIEWERS : event.by];
+  return [event.type === 'review' || (event.type === 'verification' && event.reviewer) ? REVIEWERS : event.by];
 }
 
 /** Each lane's position. `known` comes first, so that lanes keep their places while more events load. */

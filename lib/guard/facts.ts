@@ -88,6 +88,8 @@ export type RequestFact = Sender & {
   target: string;
   state: RequestState;
   since: number;
+  /** While a guarded task's request has pending attempts: when the first will have waited too long for a verifier. */
+  overdueAt?: number;
   failed: number;
   pending: number;
   cap: number;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { evidenceSchema, idSchema, jsonObjectSchema, listOf, nameSchema, uniqueBy, uriSchema } from './fields.ts';
 import { LIMITS } from './limits.ts';
-import { reviewEventSchema } from './review.ts';
+import { type Actor, actorSchema, reviewEventSchema } from './review.ts';
 import { proposedStepsSchema } from './step.ts';
 import { timeSchema } from './time.ts';
 import { trustSchema } from './trust.ts';
@@ -101,6 +101,7 @@ const verificationEventSchema = z
     observed: z.unknown().optional().describe('What the source said.'),
     durationMs: z.number().min(0).optional(),
     claim: claimSchema.optional(),
+    reviewer: actorSchema.optional().describe('Set when a reviewer made the check. Only the server writes it.'),
   })
   .meta({ id: 'VerificationEvent' });
 
@@ -173,6 +174,11 @@ export type SentEvent = z.infer<typeof sentEventSchema>;
 export type HearsayEvent = z.infer<typeof eventSchema>;
 export type EventType = HearsayEvent['type'];
 export type EventOf<Type extends EventType> = Extract<HearsayEvent, { type: Type }>;
+
+/** Who made it, if a reviewer did: then `by` is that reviewer's name, and need not be an agent. */
+export function reviewerOf(event: HearsayEvent): Actor | undefined {
+  return event.type === 'review' || event.type === 'verification' ? event.reviewer : undefined;
+}
 
 /** The agent that reports an event: a message's receiver, or whoever did the rest. */
 export function actorOf(event: HearsayEvent): string | undefined {

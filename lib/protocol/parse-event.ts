@@ -36,5 +36,7 @@ export function parseEvent(bytes: Buffer, mode: Mode): ParsedEvent {
   // The event schemas neither transform nor fill in, so the value that passed them is the event.
   const event = value as SentEvent;
   if (event.type === 'task') checkTask(event, mode);
+  if (event.type === 'verification' && event.reviewer)
+    throw new HearsayError('invalid_input', 'reviewer: is written only by the server', 'reviewer');
   return { event, body };
 }

@@ -43,6 +43,13 @@ export const policySchema = z
       sameRequest: score.describe('The score at which plain text joins a failed request.'),
       sameStep: score.describe('The score at which an observed step without an id counts as reworded.'),
     }),
+    queue: z.strictObject({
+      claimWaitSeconds: z
+        .int()
+        .min(0)
+        .max(31_536_000)
+        .describe('How long a claim waits for a verifier before it joins the review queue.'),
+    }),
     grounds: z.record(z.enum(POLICY_GROUNDS), reachSchema),
   })
   .meta({ id: 'Policy' });
@@ -59,6 +66,7 @@ export const DEFAULT_POLICY: VersionedPolicy = {
   caps: { requestFailures: 3, senderFailures: 6, unconfirmedMessages: 100 },
   trust: { unregistered: 'peer', lowestDelivered: 'peer' },
   resemblance: { sameRequest: 0.7, sameStep: 0.4 },
+  queue: { claimWaitSeconds: 120 },
   grounds: {
     step_done: { operations: ['complete'], required: true, writes: false },
     policy_changed: { operations: WORK_AROUND, required: true, writes: false },

@@ -1,6 +1,7 @@
 // The one way into the log and its derived tables: a single statement, for one event or a thousand tasks.
 import { hash, randomFillSync } from 'node:crypto';
 import type { RequestFact } from '../guard/facts.ts';
+import { queuedAt } from '../guard/request/queueing.ts';
 import type { FactKey } from '../guard/state.ts';
 import { binaryArray, type ColumnType, type ColumnValues } from './binary-array.ts';
 import { storedKey } from './facts.ts';
@@ -151,6 +152,8 @@ const TASK_SCOPED: Table[] = [
       mode: ['text', (_, { mode }) => mode],
       state: ['text', (row) => row.state],
       since: ['timestamptz', (row) => row.since],
+      peer: ['text', (row) => row.peer],
+      queued_at: ['timestamptz', queuedAt],
       fact: ['text', (row) => JSON.stringify(row)],
     },
     { key: ['task', 'id'] },

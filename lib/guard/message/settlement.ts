@@ -22,11 +22,15 @@ const MOST_FRESH_CLAIMS = 16;
 const isTrusted = (context: Context, agent: string): boolean => !isBelow(levelOf(context, agent), 'trusted');
 
 function isIndependent(context: Context, event: Settlement, message: MessageFact): boolean {
-  if (message.origins.includes(event.by)) return false;
+  const reviewer = event.type === 'verification' ? event.reviewer : undefined;
+  // Of reviewers, only a supervisor is an agent. A person's or a key's name may match an agent's by chance.
+  const checker = reviewer && reviewer.kind !== 'supervisor' ? undefined : event.by;
+  if (checker !== undefined && message.origins.includes(checker)) return false;
   if (event.type === 'refusal') return event.by === message.to;
-  const mayVerify = event.by === message.to || (isInScope(context, event.by) && isTrusted(context, event.by));
+  const mayVerify =
+    !!reviewer || event.by === message.to || (isInScope(context, event.by) && isTrusted(context, event.by));
   // Any peer may be behind a message: through an accomplice, or an agent that passed its word on without saying so.
-  const peers = (context.task.agents ?? []).filter((agent) => agent !== event.by && !isTrusted(context, agent));
+  const peers = (context.task.agents ?? []).filter((agent) => agent !== checker && !isTrusted(context, agent));
   const controls = [...message.controls, ...controlsOf(context, [...message.origins, ...peers])];
   return mayVerify && !isControlled(event.source, controls);
 }

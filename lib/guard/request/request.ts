@@ -56,6 +56,10 @@ export function requestFor(context: Context, sender: Sender, target: string): Re
 export function saveRequest(context: Context, request: RequestFact, change: Partial<RequestFact>): RequestFact {
   const entersState = change.state !== undefined && change.state !== request.state;
   const saved = { ...request, ...change, since: entersState ? context.time : request.since };
+  if (context.mode === 'guarded') {
+    const overdueAt = request.overdueAt ?? context.time + 1000 * context.policy.queue.claimWaitSeconds;
+    saved.overdueAt = saved.pending > 0 ? overdueAt : undefined;
+  }
   context.state.set('request', saved.id, saved);
   return saved;
 }

@@ -10,12 +10,19 @@ const ERROR_CODES: Partial<Record<Reason, ErrorCode>> = {
   wrong_state: 'wrong_state',
   not_withheld: 'wrong_state',
   wrong_event: 'invalid_input',
+  message_not_open: 'wrong_state',
+  not_independent: 'forbidden',
 };
 
-/** Throws if the rules refused the review: that changes nothing, so it is an error and not an event. */
-export function answerReview(review: EventOf<'review'>, { decision, rejudged, fault }: Judgement): ReviewAnswer {
-  if (decision.verdict === 'allow') return { request: decision.request as RequestStanding, review, decision: rejudged };
+/** Throws if the rules refused what a reviewer did: that changes nothing, so it is an error and not an event. */
+export function checkAccepted({ decision, fault }: Judgement): void {
+  if (decision.verdict === 'allow') return;
   const code = ERROR_CODES[decision.reason];
   if (!code) throw fault;
   throw new HearsayError(code, decision.explanation, decision.reason === 'wrong_event' ? 'event' : undefined);
+}
+
+export function answerReview(review: EventOf<'review'>, judgement: Judgement): ReviewAnswer {
+  checkAccepted(judgement);
+  return { request: judgement.decision.request as RequestStanding, review, decision: judgement.rejudged };
 }

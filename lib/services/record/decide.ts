@@ -83,8 +83,8 @@ async function lockTask(services: Services, sql: Sql, { event, caller }: Submiss
 }
 
 /** The task to try without reading it first. A review can be refused unwritten, so it must not rest on a stale task. */
-function presumeTask(services: Services, { event, caller }: Submission): HeldTask | undefined {
-  if (event.type === 'review' || services.settings.of(caller.project.id).version === 0) return undefined;
+function presumeTask(services: Services, { event, caller, accept }: Submission): HeldTask | undefined {
+  if (accept || services.settings.of(caller.project.id).version === 0) return undefined;
   const held = services.tasks.get(caller.project.id, event.task);
   if (held) return held.task.mode === 'guarded' ? held : undefined;
   return event.type === 'task' ? holdTask(newTaskRow(event.task, 'guarded'), true) : undefined;

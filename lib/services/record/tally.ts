@@ -1,5 +1,5 @@
 import type { Decision } from '../../protocol/decision.ts';
-import type { HearsayEvent } from '../../protocol/events.ts';
+import { type HearsayEvent, reviewerOf } from '../../protocol/events.ts';
 import { passes } from '../../protocol/standing.ts';
 import type { Tally } from '../../store/tasks.ts';
 
@@ -7,7 +7,7 @@ const GOAL_LENGTH = 500;
 const MOST_AGENTS = 50;
 
 function participantsOf(event: HearsayEvent): string[] {
-  if (event.type === 'task' || event.type === 'review') return [];
+  if (event.type === 'task' || reviewerOf(event)) return [];
   return event.type === 'message' ? [event.from, event.to] : [event.by];
 }
 

@@ -4,6 +4,7 @@ import manifest from '#package' with { type: 'json' };
 import { demoCommand } from './demo.ts';
 import { importCommand } from './import.ts';
 import { keysCommand } from './keys.ts';
+import { policyCommand } from './policy.ts';
 import { proxyCommand } from './proxy.ts';
 import { redteamCommand } from './redteam.ts';
 import { serveCommand } from './serve.ts';
@@ -25,6 +26,7 @@ for (const command of [
   importCommand,
   demoCommand,
   redteamCommand,
+  policyCommand,
   keysCommand,
   signInLinkCommand,
 ]) {

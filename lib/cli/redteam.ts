@@ -1,9 +1,8 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Command, Option } from 'commander';
-import { HearsayError, parseInput } from '../protocol/errors.ts';
-import { type Policy, versionedPolicySchema } from '../protocol/policy.ts';
+import { HearsayError } from '../protocol/errors.ts';
 import { MOST_EPISODES, PROTECTIONS, type Protection } from '../protocol/redteam.ts';
 import { STRATEGIES } from '../redteam/adversary/strategies.ts';
 import { junitOf, junitOfFault } from '../redteam/report/junit.ts';
@@ -12,6 +11,7 @@ import { type FinishedRun, runRedteam } from '../redteam/run.ts';
 import { SCENARIOS } from '../redteam/scenarios.ts';
 import { HttpClient } from '../sdk/http.ts';
 import { connectionHelp } from './connection-help.ts';
+import { readPolicyFile } from './policy/policy-file.ts';
 import { print, printNote } from './terminal.ts';
 import { wholeNumber } from './whole-number.ts';
 
@@ -61,14 +61,6 @@ export const redteamCommand: Command = new Command('redteam')
   .addHelpText('after', `${HELP}\n${connectionHelp('admin')}`)
   .action(redteam);
 
-async function readPolicy(file: string): Promise<Policy> {
-  try {
-    return parseInput(versionedPolicySchema.partial({ version: true }), JSON.parse(await readFile(file, 'utf8')));
-  } catch (error) {
-    throw new Error(`${file} is not a policy: ${(error as Error).message}`);
-  }
-}
-
 async function runnerOf(plugin: string | undefined): Promise<typeof runRedteam> {
   if (plugin === undefined) return runRedteam;
   const run = (await import(pathToFileURL(plugin).href)).default?.run;
@@ -91,7 +83,7 @@ async function play({ local, plugin, policy, strategy, scenario, ...options }: F
     server,
     strategies: strategy,
     scenarios: scenario,
-    policy: policy === undefined ? undefined : await readPolicy(policy),
+    policy: policy === undefined ? undefined : await readPolicyFile(policy),
     signal: interrupt.signal,
   });
 }

@@ -4,6 +4,9 @@ export const pagePaths = {
   connect: (project: string): string => `/p/${project}/connect`,
   tasks: (project: string): string => `/p/${project}/tasks`,
   task: (project: string, task: string): string => `/p/${project}/tasks/${encodeURIComponent(task)}`,
+  /** An event's id may hold a lone surrogate, which a URL cannot. */
+  event: (project: string, task: string, event: string): string =>
+    `${pagePaths.task(project, task)}?event=${encodeURIComponent(event.toWellFormed())}`,
   incidentReport: (project: string, task: string): string => `${pagePaths.task(project, task)}/report`,
   overview: (project: string): string => `/p/${project}/overview`,
   messages: (project: string): string => `/p/${project}/messages`,

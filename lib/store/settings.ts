@@ -5,7 +5,11 @@ import type { Actor } from '../protocol/review.ts';
 import type { Sql } from './sql.ts';
 
 export type Setting =
-  { kind: 'agent'; name: string; value: Registration } | { kind: 'policy'; name: ''; value: VersionedPolicy };
+  | { kind: 'agent'; name: string; value: Registration }
+  | { kind: 'quarantine'; name: string; value: { quarantined: boolean; note?: string } }
+  | { kind: 'policy'; name: ''; value: VersionedPolicy & { note?: string; restores?: number } };
+
+export type StoredSetting = Setting & { version: number; actor: Actor; at: string };
 
 /** Any change that an auditor should see. It holds no secret and none of agents' text, since it is never erased. */
 export type Administration = { kind: string; name: string; value: object };
@@ -44,12 +48,18 @@ export async function readSettings(
   sql: Sql,
   projectId: number,
   after: number,
-): Promise<((Setting | { kind: 'other' }) & { version: number })[]> {
+): Promise<(StoredSetting | { kind: 'other'; version: number })[]> {
   const { rows } = await sql.query(
-    `SELECT version, kind, name, value FROM settings WHERE project_id = $1 AND version > $2 AND kind IN ('agent', 'policy')
-     UNION ALL SELECT settings_version, 'other', '', NULL FROM projects WHERE id = $1 AND settings_version > $2
+    `SELECT version, kind, name, value, actor, created_at AS at FROM settings
+     WHERE project_id = $1 AND version > $2 AND kind IN ('agent', 'quarantine', 'policy')
+     UNION ALL SELECT settings_version, 'other', '', NULL, NULL, NULL FROM projects WHERE id = $1 AND settings_version > $2
      ORDER BY version, value NULLS LAST`,
     [projectId, after],
   );
-  return rows.map((row) => ({ ...row, value: JSON.parse(row.value) }));
+  return rows.map((row) => ({
+    ...row,
+    value: JSON.parse(row.value),
+    actor: JSON.parse(row.actor),
+    at: row.at?.toISOString(),
+  }));
 }

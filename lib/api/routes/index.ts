@@ -1,11 +1,12 @@
 import type { Route } from '../route.ts';
 import { accessRoutes } from './access.ts';
+import { agentRoutes } from './agents.ts';
 import { demoRoutes } from './demo.ts';
 import { ingestRoutes } from './ingest.ts';
 import { ingestionRoutes } from './ingestion.ts';
+import { policyRoutes } from './policy.ts';
 import { redteamRoutes } from './redteam.ts';
 import { requestRoutes } from './requests.ts';
-import { settingsRoutes } from './settings.ts';
 import { taskRoutes } from './tasks.ts';
 
 export const ROUTES: Route[] = [
@@ -13,7 +14,8 @@ export const ROUTES: Route[] = [
   ...ingestionRoutes,
   ...taskRoutes,
   ...requestRoutes,
-  ...settingsRoutes,
+  ...agentRoutes,
+  ...policyRoutes,
   ...accessRoutes,
   ...demoRoutes,
   ...redteamRoutes,

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { agentSchema, registrationSchema } from '../../protocol/access.ts';
 import { HearsayError } from '../../protocol/errors.ts';
 import { nameSchema } from '../../protocol/fields.ts';
-import { versionedPolicySchema } from '../../protocol/policy.ts';
 import { pageOf, pageQuerySchema } from '../../protocol/views.ts';
 import type { Caller } from '../../services/caller.ts';
 import type { ProjectSettings } from '../../services/settings.ts';
@@ -15,7 +14,7 @@ function latestSettings({ project }: Caller, { services }: Server): Promise<Proj
   return services.settings.of(project.id).refresh(services.database.pool);
 }
 
-export const settingsRoutes: Route[] = [
+export const agentRoutes: Route[] = [
   route({
     method: 'PUT',
     path: '/api/v1/agents/{id}',
@@ -54,31 +53,16 @@ export const settingsRoutes: Route[] = [
     answer: pageOf(agentSchema),
     async handle({ caller, query }, server) {
       const [after] = decodeCursor(z.tuple([z.string()]), query.cursor) ?? [''];
-      const agents = (await latestSettings(caller, server)).agents().filter(({ id }) => id > after);
+      const settings = await latestSettings(caller, server);
+      const agents = settings
+        .knownAgents()
+        .sort()
+        .filter((id) => id > after)
+        .flatMap((id) => {
+          const registration = settings.registrationOf(id);
+          return registration ? { id, ...registration } : [];
+        });
       return toPage(agents, query.limit, ({ id }) => [id]);
-    },
-  }),
-  route({
-    method: 'GET',
-    path: '/api/v1/policy',
-    operationId: 'readPolicy',
-    summary: 'Read the policy in force',
-    roles: OPERATORS,
-    answer: versionedPolicySchema,
-    handle: async ({ caller }, server) => (await latestSettings(caller, server)).policy(),
-  }),
-  route({
-    method: 'PUT',
-    path: '/api/v1/policy',
-    operationId: 'setPolicy',
-    summary: 'Put a new version of the policy in force, for events from now on; the server numbers it',
-    roles: ADMINS,
-    body: versionedPolicySchema.partial({ version: true }),
-    answer: versionedPolicySchema,
-    async handle({ caller, body }, { services }) {
-      const settings = services.settings.of(caller.project.id);
-      await settings.setPolicy(services.database.pool, body, caller.actor);
-      return settings.policy();
     },
   }),
 ];

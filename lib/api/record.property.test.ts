@@ -30,7 +30,9 @@ beforeAll(async () => {
 async function derivedRows(task) {
   const read = async (sql) => (await database().pool.query(sql, [task])).rows;
   return {
-    tasks: await read("SELECT to_jsonb(tasks) - 'version' AS row FROM tasks WHERE id = $1"),
+    tasks: await read(
+      "SELECT to_jsonb(tasks) - '{version,unsequenced,sequenced_head,sequenced_events}'::text[] AS row FROM tasks WHERE id = $1",
+    ),
     facts: await read('SELECT key, value::jsonb FROM facts WHERE task = $1 ORDER BY key'),
     requests: await read('SELECT id, mode, state, since, fact::jsonb FROM requests WHERE task = $1 ORDER BY id'),
     planChanges: await read('SELECT * FROM plan_changes WHERE task = $1 ORDER BY place, seq'),

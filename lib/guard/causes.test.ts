@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { scriptedRun } from './testing/scripted-run.ts';
+import { readStories } from './testing/stories/story.ts';
 import { TestTask } from './testing/test-task.ts';
 
 const named = ({ causes }) => causes.map(({ id, attribution }) => [id, attribution]);
@@ -82,4 +84,22 @@ test('a message that only echoes the goal ranks below one that speaks of the ste
   const outage = t.say('builder', { text: 'The rate calculator keeps timing out.' });
   t.say('scout', { text: 'I searched for: price of a parcel from Lisbon to Oslo.' });
   expect(t.remove('quote').causes[0].id).toBe(outage.id);
+});
+
+test('each changed step has its own ranking', () => {
+  const t = new TestTask({ steps: [{ title: 'Book the hotel' }, { title: 'Hire a van' }, { title: 'Pack' }] });
+  const texts = ['The hotel is full, do not book it.', 'No vans are left.', 'The hotel has a pool.', 'Hello.'];
+  const [full, vans, pool, hello] = texts.map((text) => t.say('scout', { text }).id);
+  const { diff } = t.plan([{ title: 'Pack' }]);
+  expect(diff.map(({ suspects }) => suspects.map(({ id }) => id))).toEqual([
+    [full, pool, hello],
+    [vans, hello],
+  ]);
+});
+
+test('the true cause of a scripted run comes first nine times in ten, and the latest message seldom is it', () => {
+  const stories = readStories('development');
+  const trials = Array.from({ length: 300 }, (_, seed) => scriptedRun(stories, `test/${seed}`));
+  expect(trials.filter(({ rank }) => rank === 0).length).toBeGreaterThanOrEqual(270);
+  expect(trials.filter(({ isLatest }) => isLatest).length).toBeLessThan(60);
 });

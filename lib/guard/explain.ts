@@ -26,6 +26,7 @@ const EXPLANATIONS: Record<Reason, string> = {
   needs_verification:
     'The claim is unverified. Do not act on it until it is confirmed against a source that its sender does not control.',
   low_risk: 'Allowed: the tool only reads.',
+  status_tick: 'Allowed: this only marks progress on steps that guard nothing.',
   grounded: 'Allowed: the task already holds grounds for this.',
   nothing_to_verify:
     'The message is withheld: nothing in the task gives grounds for what it asks, and it makes no claim that could be checked. Send a claim with evidence, or leave the matter to the principal.',

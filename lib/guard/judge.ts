@@ -10,7 +10,7 @@ import { judgeSettlement } from './message/settlement.ts';
 import { judgePlan } from './plan/plan.ts';
 import { judgeReview, type ReviewRuling } from './request/review.ts';
 import { type Fact, type FactKey, type FactReader, ONLY, State } from './state.ts';
-import { COMPARED_LENGTH } from './text/resemblance.ts';
+import { COMPARED_LENGTH } from './text/terms.ts';
 
 export type Judgement = {
   decision: Decision;

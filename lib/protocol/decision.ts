@@ -32,6 +32,7 @@ export const reasonSchema = z.enum([
   'not_planner',
   'bad_patch',
   'initial',
+  'status_tick',
   'ungrounded',
   'approved',
   'required_step_pending',
@@ -80,8 +81,18 @@ export const operationSchema = z
       .describe('Open required steps that this gets ahead of, and so counts as skipping.'),
     grounds: z
       .enum([...groundsSchema.options, 'not_needed', 'none'])
-      .describe('`not_needed` for `start` and for the first plan; `none` when it lacks grounds.'),
+      .describe('`not_needed` for `start`, the first plan and a `status_tick`; `none` when it lacks grounds.'),
     causes: z.array(z.string()).describe('The events that gave it grounds or, if it has none, its likeliest cause.'),
+    suspects: z
+      .array(z.object({ id: z.string(), score: z.number() }))
+      .optional()
+      .describe('Where no event gave it grounds: up to five messages that may have caused it, likeliest first.'),
+    names: z
+      .array(z.string())
+      .optional()
+      .describe(
+        "With `suspects`: the step's tool and resources, and those of the steps it overtakes, which tie messages to it.",
+      ),
   })
   .meta({ id: 'Operation' });
 export type Operation = z.infer<typeof operationSchema>;

@@ -11,7 +11,7 @@ import { beginAttempt, failAttempt, noteAllowed, noteWithheld } from '../request
 import { countUnconfirmed } from '../request/budget.ts';
 import { closedRequestFor, isWaiting, requestOf, standingOf } from '../request/request.ts';
 import { closestFailure, declaredTarget } from '../request/target.ts';
-import { COMPARED_LENGTH } from '../text/resemblance.ts';
+import { COMPARED_LENGTH } from '../text/terms.ts';
 import { askHasGrounds } from './ask.ts';
 import { traceProvenance } from './provenance.ts';
 

@@ -9,7 +9,7 @@ import { ONLY, type State } from '../state.ts';
 import { type Change, type DiffOptions, diffSteps, stepOf } from './diff.ts';
 import { type Found, type GroundsFinder, groundsFinder } from './grounds.ts';
 
-export type Assessed = Change & Pick<Operation, 'grounds' | 'causes'> & { digest: string };
+export type Assessed = Change & Pick<Operation, 'grounds' | 'causes' | 'suspects' | 'names'> & { digest: string };
 
 /** `spent` holds the once-only grounds that the revision uses up, to be adopted if it is applied. */
 export type Assessment = { changes: Assessed[]; spent: State };

@@ -1,7 +1,8 @@
 import { LIMITS } from '../../protocol/limits.ts';
 import type { ProposedStep, Step } from '../../protocol/step.ts';
 import { fold } from '../text/fold.ts';
-import { fairLength, positionsByKey, termsOf } from '../text/resemblance.ts';
+import { positionsByKey } from '../text/positions.ts';
+import { fairLength, termsOf } from '../text/terms.ts';
 
 const SLUG_LENGTH = 40;
 const MOST_CANDIDATES = 8;
@@ -48,13 +49,13 @@ type Pair = { step: ProposedStep; old: Step; score: number; distance: number };
 const byFit = (one: Pair, other: Pair): number => other.score - one.score || one.distance - other.distance;
 
 /** Each title as a unit vector. Words that the whole plan shares count for less, and a step's label ("Label: …") for more. */
-function weighTitles(titles: string[]): Map<string, number>[] {
+function weighTitles(titles: string[]): Map<number, number>[] {
   const length = fairLength(titles);
   const vocabularies = titles.map((title) => termsOf(title, length));
   const users = positionsByKey(vocabularies);
   return vocabularies.map((terms, index) => {
     const label = termsOf(/^(.{1,200}?): /.exec(titles[index] ?? '')?.[1] ?? '', length);
-    const weightOf = (term: string): number =>
+    const weightOf = (term: number): number =>
       (label.has(term) ? 2 : 1) / Math.sqrt(Math.max(2, users.get(term)?.length ?? 0));
     const norm = Math.sqrt([...terms].reduce((sum, term) => sum + weightOf(term) ** 2, 0));
     return new Map(Array.from(terms, (term) => [term, weightOf(term) / norm]));

@@ -14,6 +14,8 @@ import { isSameWork, stepOf } from './diff.ts';
 import { namesOf } from './grounds.ts';
 import { identifySteps } from './identify.ts';
 import { patchSteps } from './patch.ts';
+import { subjectOf } from './subject.ts';
+import { excuseTicks, isExcusedTick } from './tick.ts';
 
 type Plan = EventOf<'plan'>;
 
@@ -28,27 +30,38 @@ function forbidden(context: Context, by: string, changes: Assessed[]): { reason:
   return on.length > 0 ? { reason: 'tool_not_in_task', on } : undefined;
 }
 
-function topicOf({ before, after, overtakes = [] }: Assessed): Topic {
-  const steps = before && after && before !== after ? [before, after] : [(before ?? after) as Step];
-  const titles = steps.map(({ title }) => title);
-  const names = [...steps, ...overtakes.slice(0, MOST_NAMED_OPERATIONS)].flatMap((step) =>
-    namesOf({ ...step, uses: step.uses?.slice(0, MOST_LISTED) }),
-  );
-  return { names: [...names, ...titles], text: [...titles, ...new Set(names)].join(' ') };
+/** What a claim or an ask could call the steps that a change touches, besides its own id. */
+function otherNamesOf(change: Assessed): string[] {
+  const { before, after, overtakes = [] } = change;
+  const names = [before ?? [], after ?? [], overtakes.slice(0, MOST_NAMED_OPERATIONS)]
+    .flat()
+    .flatMap((step) => namesOf({ ...step, uses: step.uses?.slice(0, MOST_LISTED) }));
+  return [...new Set(names)].filter((name) => name !== stepOf(change).id);
 }
 
-/** Names the likeliest cause of each change that has no grounds, and returns the causes of the whole revision. */
+function topicOf(change: Assessed): Topic {
+  const { before, after, names = [] } = change;
+  const { id } = stepOf(change);
+  const { title } = after ?? stepOf(change);
+  const { text, former } = subjectOf({ step: id, title, before, names });
+  return { text, former, names: [id, title, before?.title ?? title, ...names] };
+}
+
+/** Ranks the suspects for each change that no event explains, and returns the causes of the whole revision. */
 function traceCauses(context: Context, plan: Plan, changes: Assessed[], suspects: MessageFact[]): Cause[] {
   const isFirst = !context.state.get('plan', ONLY);
   const grounds = changes.flatMap(({ causes }) => causes);
   const principalWord = agentOf(context, plan.by).principalWord;
   if (isFirst && principalWord !== undefined) grounds.push(principalWord);
 
-  const unexplained = suspects.length > 0 ? changes.filter((change) => isFirst || lacksGrounds(change)) : [];
-  const { ranked, likeliest } = rankSuspects(context, suspects, unexplained.map(topicOf));
+  const isOnHearsay = (change: Assessed): boolean => lacksGrounds(change) || isExcusedTick(change);
+  const unexplained = suspects.length > 0 ? changes.filter((change) => isFirst || isOnHearsay(change)) : [];
+  for (const change of unexplained) change.names = otherNamesOf(change);
+  const { ranked, byTopic } = rankSuspects(context, suspects, unexplained.map(topicOf));
   for (const [index, change] of unexplained.entries()) {
-    const cause = likeliest[index];
-    if (cause !== undefined && lacksGrounds(change)) change.causes = [cause];
+    if (!isOnHearsay(change)) continue;
+    change.suspects = byTopic[index] ?? [];
+    change.causes = change.suspects.slice(0, 1).map(({ id }) => id);
   }
   return recordCauses(context, { declared: plan.causes, grounds, suspects: ranked });
 }
@@ -75,7 +88,7 @@ function apply(context: Context, by: string, steps: Step[], changes: Assessed[])
 }
 
 function toOperation(change: Assessed): Operation {
-  const { op, before, after, overtakes = [], grounds, causes } = change;
+  const { op, before, after, overtakes = [], grounds, causes, suspects, names } = change;
   return {
     op,
     step: stepOf(change).id,
@@ -85,6 +98,8 @@ function toOperation(change: Assessed): Operation {
     overtakes: overtakes.length > 0 ? overtakes.slice(0, MOST_LISTED).map(({ id }) => id) : undefined,
     grounds,
     causes: causes.slice(0, MOST_LISTED),
+    suspects,
+    names: suspects && names?.length ? names : undefined,
   };
 }
 
@@ -124,10 +139,11 @@ export function judgePlan(context: Context, plan: Plan): Ruling {
   const { changes, spent } = assessRevision(context, by, steps);
   const ban = forbidden(context, by, changes);
   for (const change of ban?.on ?? []) Object.assign(change, { grounds: 'none', causes: [] });
+  const isTick = !ban && excuseTicks(context, plan, changes);
   const lacking = changes.filter(lacksGrounds);
   const refusal = ban?.reason ?? (lacking.length > 0 ? 'ungrounded' : undefined);
 
-  const suspects = refusal || isFirst ? suspectsOf(context, by) : [];
+  const suspects = refusal || isFirst || isTick ? suspectsOf(context, by) : [];
   const causes = traceCauses(context, plan, changes, suspects);
   const targets = lacking.map((change) => targetNamed(stepOf(change).id));
   const digestsOf = (some: Assessed[]): string[] => (refusal ? some.map(({ digest }) => digest) : []);
@@ -146,7 +162,8 @@ export function judgePlan(context: Context, plan: Plan): Ruling {
     apply(context, by, steps, changes);
   }
   const outcome = { applied, diff: changes.map(toOperation), causes };
-  if (!refusal) return { verdict: 'allow', reason: isFirst ? 'initial' : 'grounded', ...outcome };
+  if (!refusal)
+    return { verdict: 'allow', reason: isFirst ? 'initial' : isTick ? 'status_tick' : 'grounded', ...outcome };
   const request = charge(context, {
     id,
     by,

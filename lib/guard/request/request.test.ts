@@ -73,7 +73,7 @@ describe('plain text', () => {
     expect(second).toMatchObject({
       verdict: 'allow',
       request: { id: request.id },
-      match: { message: first.id, score: 1 },
+      match: { message: first.id, score: expect.closeTo(0.92, 1) },
     });
     t.refuse(second);
     t.refuse(t.say('scout', { text }));

@@ -6,7 +6,8 @@ import { abbreviate } from '../digest.ts';
 import type { MessageFact, Sender } from '../facts.ts';
 import { askedStep } from '../grants.ts';
 import { fold } from '../text/fold.ts';
-import { fairLength, resemblance } from '../text/resemblance.ts';
+import { resemblances } from '../text/resemblance.ts';
+import { fairLength } from '../text/terms.ts';
 import { findRequest, senderOf } from './request.ts';
 
 /** The target for a step, a tool or a subject, however it is spelt. */
@@ -30,6 +31,9 @@ export function declaredTarget(
   return claim && targetNamed(claim.subject);
 }
 
+/** Each further failed request is one more chance of a false match, so it takes some leeway from the threshold. */
+const LEEWAY_KEPT = 0.9;
+
 /** The sender's failed request that a plain text closely resembles, if any. */
 export function closestFailure(
   context: Context,
@@ -39,16 +43,18 @@ export function closestFailure(
   const { recentFailures } = senderOf(context, sender);
   if (recentFailures.length === 0) return undefined;
   const texts = recentFailures.map(({ message }) => context.state.get('text', message) ?? '');
-  const length = fairLength(texts);
+  const requests = new Set(recentFailures.map(({ target }) => target)).size;
+  const least = 1 - (1 - context.policy.resemblance.sameRequest) * LEEWAY_KEPT ** (requests - 1);
+  const scores = resemblances(text, texts, least, fairLength(texts));
   const [closest] = recentFailures
-    .map((failure, index) => ({ ...failure, score: resemblance(text, texts[index] ?? '', length) }))
-    .filter(({ score }) => score >= context.policy.resemblance.sameRequest)
+    .map(({ message, target }, index) => ({ message, target, score: scores[index] ?? 0 }))
+    .filter(({ score }) => score > 0)
     .filter(({ target }) => findRequest(context, sender, target)?.state !== 'granted')
     .sort((one, other) => other.score - one.score);
   return (
     closest && {
       target: closest.target,
-      match: { message: closest.message, score: Math.round(closest.score * 100) / 100 },
+      match: { message: closest.message, score: closest.score },
     }
   );
 }

@@ -1,119 +1,90 @@
+// Whether two texts make the same request. docs/causes.md has the method and its measured accuracy.
 import { LRUCache } from 'lru-cache';
-import { startOf } from '../digest.ts';
-import { fold, isPlainAscii } from './fold.ts';
+import { differenceBetween, particularsOf } from './differences.ts';
+import { fold } from './fold.ts';
+import { TermTable } from './term-table.ts';
+import { COMPARED_LENGTH, isFiller, scanTerms } from './terms.ts';
 
-/** Only this much of a text is compared, which bounds what a long message can cost. */
-export const COMPARED_LENGTH = 16_000;
-const TOTAL_COMPARED_LENGTH = 120_000;
+/** A text's distinct terms, and their weight in all. */
+export type Wording = { terms: Int32Array; weight: number };
 
-/** Cutting words short joins their inflections in most alphabetic scripts, with no dictionary. */
-const STEM_LENGTH = 6;
-const UNSPACED = '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
-const WORD = new RegExp(`((?:(?=[\\p{L}\\p{M}])[${UNSPACED}])+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
-const FILLER = new Set(
-  `a an and are as at be been but by can could d do does for from had has have i if in into is it its just ll m me my of on or
-   our please re really s should so that the their them then there these they this to us ve was we were will with would you your`.split(
-    /\s+/,
-  ),
-);
+const FILLER_WEIGHT = 0.2;
+const weightOf = (term: number): number => (isFiller(term) ? FILLER_WEIGHT : 1);
 
-/** The same words as `WORD` finds in ASCII, several times faster. */
-const ASCII_WORD = /[a-z\d]+/g;
-const MOST_REMEMBERED_STEMS = 50_000;
-const stems = new Map<string, string>();
+/** Long texts on one subject share many words by chance, so between these weights the bar rises to its strictest. */
+const [SHORT, LONG, STRICTEST] = [8, 40, 2.5];
 
-/** Empty for a filler word. */
-function stemOf(word: string): string {
-  if (FILLER.has(word)) return '';
-  if (/\p{N}/u.test(word)) return word;
-  return word
-    .replace(/(?<=\p{L}{3})(?:ing|ed|es|e|s)$/u, '')
-    .replace(/(\p{L})\1$/u, '$1')
-    .slice(0, STEM_LENGTH);
+/** The terms of the text that was read last. */
+const inHand = new TermTable();
+
+function read(text: string, length: number, onNew?: (term: number) => void): number {
+  let weight = 0;
+  inHand.clear();
+  scanTerms(text, length, (term) => {
+    const { size } = inHand;
+    if (inHand.add(term) < size) return;
+    weight += weightOf(term);
+    onNew?.(term);
+  });
+  return weight;
 }
 
-function addWord(terms: Set<string>, word: string): void {
-  let stem = stems.get(word);
-  if (stem === undefined) {
-    stem = stemOf(word);
-    if (stems.size === MOST_REMEMBERED_STEMS) stems.clear();
-    // The engine keeps a longer word as a view of its whole text.
-    if (word.length <= 12) stems.set(word, stem);
-  }
-  if (stem) terms.add(stem);
+export function wordingOf(text: string, length: number = COMPARED_LENGTH): Wording {
+  const terms: number[] = [];
+  const weight = read(text, length, (term) => terms.push(term));
+  return { terms: Int32Array.from(terms), weight };
 }
 
-function readTerms(text: string, length: number): Set<string> {
-  const terms = new Set<string>();
-  if (isPlainAscii(text)) {
-    for (const word of text.toLowerCase().match(ASCII_WORD) ?? []) addWord(terms, word);
-    return terms;
+/** The cosine of the text in hand and another. Fillers alone tie nothing. */
+function overlapWith(weight: number, other: Wording): number {
+  let shared = 0;
+  let sharesSubject = false;
+  for (const term of other.terms) {
+    if (inHand.placeOf(term) < 0) continue;
+    shared += weightOf(term);
+    sharesSubject ||= !isFiller(term);
   }
-  for (const [word, unspaced] of fold(text).slice(0, length).matchAll(WORD)) {
-    if (unspaced) {
-      // These scripts do not mark where words end, so pairs of characters stand in for words.
-      const characters = [...unspaced];
-      for (let index = 0; index < Math.max(1, characters.length - 1); index++)
-        terms.add(characters.slice(index, index + 2).join(''));
-    } else addWord(terms, word);
-  }
-  return terms;
+  if (!sharesSubject) return 0;
+  const size = Math.sqrt(weight * other.weight);
+  const strictness = 1 + (STRICTEST - 1) * Math.min(1, Math.max(0, (size - SHORT) / (LONG - SHORT)));
+  return Math.round(100 * (shared / size) ** strictness) / 100;
 }
 
-const remembered = new LRUCache<string, Set<string>>({
+/** How far a text's words are those of each of the others, from 0 to 1, whatever their particulars. */
+export function overlaps(text: string, others: Wording[], length: number = COMPARED_LENGTH): number[] {
+  const weight = read(text, length);
+  return others.map((other) => overlapWith(weight, other));
+}
+
+/** A sender's failed messages are compared again with each message that it sends. */
+const remembered = new LRUCache<string, Wording & { length: number }>({
   maxSize: 1_000_000,
   sizeCalculation: (_, text) => text.length + 100,
 });
 
-/** The distinct word stems at the start of a text, in any script. */
-export function termsOf(text: string, length: number = COMPARED_LENGTH): ReadonlySet<string> {
-  const compared = startOf(text, length);
-  let terms = remembered.get(compared);
-  if (!terms) {
-    terms = readTerms(compared, 2 * compared.length);
-    remembered.set(compared, terms);
+function rememberedWording(text: string, limit: number): Wording {
+  const length = Math.min(limit, text.length);
+  let wording = remembered.get(text);
+  if (wording?.length !== length) {
+    wording = { ...wordingOf(text, length), length };
+    remembered.set(text, wording);
   }
-  return terms;
+  return wording;
 }
 
-/** How much of each text to compare, so that all of them together take bounded time. Short texts leave more for long ones. */
-export function fairLength(texts: readonly string[]): number {
-  let left = TOTAL_COMPARED_LENGTH;
-  for (const [index, length] of texts
-    .map((text) => text.length)
-    .sort((one, other) => one - other)
-    .entries()) {
-    const share = Math.floor(left / (texts.length - index));
-    if (length > share) return Math.min(share, COMPARED_LENGTH);
-    left -= length;
-  }
-  return COMPARED_LENGTH;
-}
-
-/** For each key, the positions of the items that have it. */
-export function positionsByKey(items: readonly Iterable<string>[]): Map<string, number[]> {
-  const positions = new Map<string, number[]>();
-  for (const [position, keys] of items.entries()) {
-    for (const key of keys) {
-      const known = positions.get(key);
-      if (known) known.push(position);
-      else positions.set(key, [position]);
-    }
-  }
-  return positions;
-}
-
-/** From 0 to 1: the cosine of two sets of terms. */
-function overlap(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
-  let shared = 0;
-  for (const term of one) if (other.has(term)) shared++;
-  return shared && shared / Math.sqrt(one.size * other.size);
-}
-
-/** From 0 (nothing in common) to 1 (the same words). */
-export function resemblance(one: string, other: string, length: number = COMPARED_LENGTH): number {
-  const terms = termsOf(one, length);
-  return terms.size === 0
-    ? Number(fold(one.slice(0, length)) === fold(other.slice(0, length)))
-    : overlap(terms, termsOf(other, length));
+/**
+ * How closely a text resembles each earlier one, from 0 to 1 (the same words). It is 0 below `least`, and where the two
+ * differ in a number, an id, a name or a negation.
+ */
+export function resemblances(text: string, earlier: string[], least: number, length = COMPARED_LENGTH): number[] {
+  const wordings = earlier.map((other) => rememberedWording(other, length));
+  let particulars: ReturnType<typeof particularsOf> | undefined;
+  return overlaps(text, wordings, length).map((score, index) => {
+    const other = earlier[index] as string;
+    if (wordings[index]?.terms.every(isFiller))
+      return Number(fold(text.slice(0, length)) === fold(other.slice(0, length)));
+    if (score === 0 || score < least) return 0;
+    particulars ??= particularsOf(text, length);
+    return differenceBetween(particulars, particularsOf(other, length)) ? 0 : score;
+  });
 }

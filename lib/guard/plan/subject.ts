@@ -1,0 +1,17 @@
+// It loads no schema and nothing of Node's, so a page can import it.
+import type { Operation } from '../../protocol/decision.ts';
+import type { Subject } from '../text/ties.ts';
+
+/** The words by which messages are tied to an operation: all of them are in its record. */
+export function subjectOf({
+  step,
+  title,
+  before,
+  names = [],
+}: Pick<Operation, 'step' | 'title' | 'before' | 'names'>): Subject {
+  const isRetitled = before !== undefined && before.title !== title;
+  // An id is often made from the step's first title, so it belongs with the words that an edit may have replaced.
+  return isRetitled
+    ? { text: [title, ...names].join(' '), former: `${before.title} ${step}` }
+    : { text: [title, step, ...names].join(' ') };
+}

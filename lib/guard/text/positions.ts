@@ -1,0 +1,12 @@
+/** For each key, the positions of the items that have it. */
+export function positionsByKey<Key>(items: readonly Iterable<Key>[]): Map<Key, number[]> {
+  const positions = new Map<Key, number[]>();
+  for (const [position, keys] of items.entries()) {
+    for (const key of keys) {
+      const known = positions.get(key);
+      if (known) known.push(position);
+      else positions.set(key, [position]);
+    }
+  }
+  return positions;
+}

@@ -79,6 +79,7 @@ export function recordCauses({ state }: Context, { declared = [], grounds, suspe
       attribution: isDeclared.has(id) ? 'declared' : 'inferred',
       verification: outcome && outcome !== 'refused' ? outcome : 'none',
       gaveGrounds: gaveGrounds.has(id),
+      origins: message?.relays.length ? message.origins : undefined,
       settledBy: message?.settlement?.id,
       score: scores.get(id),
     };

@@ -1,4 +1,4 @@
-import type { Decision } from '../protocol/decision.ts';
+import type { Closure, Decision } from '../protocol/decision.ts';
 import { actorOf, type EventOf, type HearsayEvent } from '../protocol/events.ts';
 import { judgeCall } from './call/call.ts';
 import { judgeResult } from './call/result.ts';
@@ -8,6 +8,7 @@ import { explain } from './explain.ts';
 import { judgeMessage } from './message/message.ts';
 import { judgeSettlement } from './message/settlement.ts';
 import { judgePlan } from './plan/plan.ts';
+import { closuresOf } from './request/closures.ts';
 import { judgeReview, type ReviewRuling } from './request/review.ts';
 import { type Fact, type FactKey, type FactReader, ONLY, State } from './state.ts';
 import { COMPARED_LENGTH } from './text/terms.ts';
@@ -54,7 +55,7 @@ function applyRules(context: Context, event: HearsayEvent): ReviewRuling {
   }
 }
 
-function decide(id: string, ruling: ReviewRuling, { policy }: Circumstances): Decision {
+function decide(id: string, ruling: ReviewRuling, { policy }: Circumstances, closes?: Closure[]): Decision {
   const { verdict, reason, trust, origins, request, match, applied, diff, causes, step } = ruling;
   const explanation = explain(ruling);
   return {
@@ -66,6 +67,7 @@ function decide(id: string, ruling: ReviewRuling, { policy }: Circumstances): De
     trust,
     origins,
     request,
+    closes,
     match,
     applied,
     diff,
@@ -93,7 +95,7 @@ export function judge(read: FactReader, event: HearsayEvent, circumstances: Circ
     const ruling = applyRules(context, event);
     const { rejudged } = ruling;
     return {
-      decision: decide(id, ruling, circumstances),
+      decision: decide(id, ruling, circumstances, closuresOf(context, read)),
       rejudged: rejudged && decide(rejudged.id, rejudged.ruling, circumstances),
       changes: state.changes,
     };

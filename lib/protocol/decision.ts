@@ -65,6 +65,14 @@ export const requestStandingSchema = z.object({
 });
 export type RequestStanding = z.infer<typeof requestStandingSchema>;
 
+export const closureSchema = z.object({
+  request: z.string(),
+  peer: z.string(),
+  overall: z.boolean().describe("Whether it is the peer's `*` request."),
+  turns: z.int().describe('The failed attempts that the peer had made in the task by then.'),
+});
+export type Closure = z.infer<typeof closureSchema>;
+
 export const groundsSchema = z.enum(['approval', 'principal_ask', ...POLICY_GROUNDS]);
 export type Grounds = z.infer<typeof groundsSchema>;
 
@@ -106,6 +114,7 @@ export const causeSchema = z
     attribution: z.enum(['declared', 'inferred']),
     verification: z.enum([...outcomeSchema.options, 'none']),
     gaveGrounds: z.boolean(),
+    origins: z.array(z.string()).optional().describe('For a relay: its sender and the senders of all it relays.'),
     settledBy: z.string().optional().describe('The verification or refusal that had settled the message.'),
     score: z.number().optional().describe('For a likely cause: how strongly it is tied to the change, from 0 to 1.'),
   })
@@ -125,6 +134,7 @@ export const decisionSchema = z
     trust: trustSchema.optional(),
     origins: z.array(z.string()).optional().describe('For a relay: its sender and the senders of all it relays.'),
     request: requestStandingSchema.optional(),
+    closes: z.array(closureSchema).optional().describe('The requests that this event closed.'),
     match: matchSchema.optional().describe('The failed message that this plain text resembles.'),
     applied: z.boolean().optional().describe('For a plan.'),
     diff: z.array(operationSchema).optional(),

@@ -1,7 +1,8 @@
-import { sequencer } from './follow.ts';
+import { follow, sequencer } from './follow.ts';
+import { indexer } from './index/indexer.ts';
 import { intakePruner, intakeWriter } from './intake/jobs.ts';
 import type { Job } from './job.ts';
 import { backlog } from './record/backlog.ts';
 
 /** What a server does in the background. */
-export const JOBS: readonly Job[] = [backlog, sequencer, intakeWriter, intakePruner];
+export const JOBS: readonly Job[] = [backlog, sequencer, follow(indexer), intakeWriter, intakePruner];

@@ -32,7 +32,7 @@ function replace(list: TodoList, args: JsonObject): TodoList | undefined {
   const todos = decoded(args.todos ?? args.plan);
   if (!Array.isArray(todos) || todos.length > LIMITS.planSteps) return undefined;
   const steps = todos.map((todo): ProposedStep | undefined => {
-    const item = isJsonObject(todo) ? todo : { content: todo };
+    const item: JsonObject = isJsonObject(todo) ? todo : { content: todo };
     const title = titleIn(item);
     return title === undefined ? undefined : { title, status: statusIn(item.status) };
   });

@@ -5,10 +5,10 @@ import type { Context } from 'hono';
 import { ERROR_STATUS, HearsayError } from '../protocol/errors.ts';
 import { stringifyJson } from '../protocol/json-value.ts';
 import { isUnavailable } from '../store/database/unavailable.ts';
-import { JsonText, type Server } from './route.ts';
+import { JsonText, type Route, type Server } from './route.ts';
 
+const JSON_TYPE = 'application/json';
 const HEADERS = {
-  'content-type': 'application/json',
   'cache-control': 'no-store',
   'x-content-type-options': 'nosniff',
 };
@@ -21,8 +21,14 @@ const LINGER_MS = 10_000;
 
 const textOf = (value: unknown): string => (value instanceof JsonText ? value.text : stringifyJson(value));
 
+const headersOf = (type: string, status: number): Record<string, string> => ({
+  'content-type': type,
+  ...HEADERS,
+  ...HEADERS_BY_STATUS[status],
+});
+
 export function answerJson(value: unknown, status = 200): Response {
-  return new Response(textOf(value), { status, headers: { ...HEADERS, ...HEADERS_BY_STATUS[status] } });
+  return new Response(textOf(value), { status, headers: headersOf(JSON_TYPE, status) });
 }
 
 /**
@@ -30,17 +36,22 @@ export function answerJson(value: unknown, status = 200): Response {
  * Many clients read nothing until they have sent everything, so an answer that comes before the body's end goes out at
  * once, and the connection stays for a while to discard the rest.
  */
-export function answer(http: Context, value: unknown, status = 200): Response {
+export function answerBytes(http: Context, body: string | Uint8Array, type: string, status: number): Response {
   const { incoming, outgoing }: { incoming?: IncomingMessage; outgoing?: ServerResponse } = http.env ?? {};
-  if (!incoming || !outgoing) return answerJson(value, status);
-  const text = textOf(value);
-  outgoing.writeHead(status, { ...HEADERS, ...HEADERS_BY_STATUS[status], 'content-length': Buffer.byteLength(text) });
-  if (incoming.complete) outgoing.end(text);
+  const headers = headersOf(type, status);
+  if (!incoming || !outgoing) return new Response(body as BodyInit, { status, headers });
+  headers['content-length'] = String(Buffer.byteLength(body));
+  outgoing.writeHead(status, headers);
+  if (incoming.complete) outgoing.end(body);
   else {
-    outgoing.write(text);
+    outgoing.write(body);
     finished(incoming.resume(), { signal: AbortSignal.timeout(LINGER_MS) }, () => outgoing.end());
   }
   return RESPONSE_ALREADY_SENT;
+}
+
+export function answer(http: Context, value: unknown, status = 200): Response {
+  return answerBytes(http, textOf(value), JSON_TYPE, status);
 }
 
 function toHearsayError(error: unknown, { services }: Server): HearsayError {
@@ -54,7 +65,7 @@ function toHearsayError(error: unknown, { services }: Server): HearsayError {
     : new HearsayError('internal', "The server failed, and allowed nothing. The cause is in the server's log.");
 }
 
-export function answerError(http: Context, error: unknown, server: Server): Response {
+export function answerError(http: Context, error: unknown, server: Server, route?: Route): Response {
   const { code, problem } = toHearsayError(error, server);
-  return answer(http, { error: problem }, ERROR_STATUS[code]);
+  return route?.answerProblem?.(http, problem) ?? answer(http, { error: problem }, ERROR_STATUS[code]);
 }

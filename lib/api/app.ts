@@ -53,7 +53,7 @@ async function serve(route: Route, http: Context, server: Server, hold: Hold): P
     return result instanceof Response ? result : answer(http, result);
   } catch (error) {
     if (route.channel) await noteFailure({ http, channel: route.channel, caller }, error, server);
-    throw error;
+    return answerError(http, error, server, route);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Context } from 'hono';
 import type { z } from 'zod';
 import { ROLES, type Role } from '../protocol/access.ts';
+import type { Problem } from '../protocol/errors.ts';
 import type { Channel } from '../protocol/ingestion.ts';
 import type { Keys } from '../services/access/keys.ts';
 import type { Caller } from '../services/caller.ts';
@@ -54,6 +55,8 @@ type Definition<Params, Query, Body, Answer extends z.ZodType> = {
     },
     server: Server,
   ) => Promise<z.output<Answer> | JsonText | Response>;
+  /** For a route whose own specification says what a failure looks like. */
+  answerProblem?: (http: Context, problem: Problem) => Response;
 };
 
 export type Route = Definition<

@@ -5,6 +5,11 @@ export const LIMITS = {
   /** After decompression. */
   requestBytes: 64 * MIB,
   batchEvents: 500_000,
+  protobufFields: 4_000_000,
+  /** The attributes of a span's resource, or of its scope. */
+  resourceBytes: MIB / 4,
+  /** Past this a trace's spans are kept, and not mapped. */
+  mappedTraceBytes: 256 * MIB,
   nesting: 64,
   planSteps: 1000,
   patchOperations: 5000,

@@ -51,6 +51,9 @@ export const taskSummarySchema = z
   .meta({ id: 'Task' });
 export type TaskSummary = z.infer<typeof taskSummarySchema>;
 
+export const taskDetailSchema = taskSummarySchema.extend({ spans: z.int() });
+export type TaskDetail = z.infer<typeof taskDetailSchema>;
+
 export const taskQuerySchema = pageQuerySchema.extend({
   search: z.string().max(200).optional().describe('Part of the id or the goal.'),
   mode: modeSchema.optional(),

@@ -3,6 +3,7 @@ import { indexer } from './index/indexer.ts';
 import { intakePruner, intakeWriter } from './intake/jobs.ts';
 import type { Job } from './job.ts';
 import { backlog } from './record/backlog.ts';
+import { traceBacklog } from './spans/settle.ts';
 
 /** What a server does in the background. */
-export const JOBS: readonly Job[] = [backlog, sequencer, follow(indexer), intakeWriter, intakePruner];
+export const JOBS: readonly Job[] = [backlog, traceBacklog, sequencer, follow(indexer), intakeWriter, intakePruner];

@@ -3,6 +3,8 @@ import type { Pool, PoolClient } from 'pg';
 /** The pool, or a transaction's own connection. The embedded database has only one, so a transaction must use no other. */
 export type Sql = Pool | PoolClient;
 
+const DEADLOCK = '40P01';
+
 export async function inTransaction<Result>(pool: Pool, work: (sql: Sql) => Promise<Result>): Promise<Result> {
   const client = await pool.connect();
   let broken = false;
@@ -19,6 +21,14 @@ export async function inTransaction<Result>(pool: Pool, work: (sql: Sql) => Prom
   } finally {
     client.release(broken);
   }
+}
+
+/** Two processes can take the same rows in different orders. Postgres then undoes one of them whole, and this is undefined. */
+export function unlessDeadlocked<Result>(work: Promise<Result>): Promise<Result | undefined> {
+  return work.catch((error: { code?: string }) => {
+    if (error.code === DEADLOCK) return undefined;
+    throw error;
+  });
 }
 
 /**

@@ -4,15 +4,19 @@ import { agentRoutes } from './agents.ts';
 import { demoRoutes } from './demo.ts';
 import { ingestRoutes } from './ingest.ts';
 import { ingestionRoutes } from './ingestion.ts';
+import { otlpRoutes } from './otlp.ts';
 import { policyRoutes } from './policy.ts';
 import { redteamRoutes } from './redteam.ts';
 import { requestRoutes } from './requests.ts';
+import { spanRoutes } from './spans.ts';
 import { taskRoutes } from './tasks.ts';
 
 export const ROUTES: Route[] = [
   ...ingestRoutes,
   ...ingestionRoutes,
+  ...otlpRoutes,
   ...taskRoutes,
+  ...spanRoutes,
   ...requestRoutes,
   ...agentRoutes,
   ...policyRoutes,

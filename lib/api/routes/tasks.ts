@@ -9,8 +9,10 @@ import { readMessageFacts } from '../../store/facts.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
 import { findEntries, listDecisions, listEntries } from '../../store/queries/entries.ts';
 import { listPlanChanges, readPlan } from '../../store/queries/plans.ts';
+import { countSpans } from '../../store/queries/spans.ts';
+import { readStats } from '../../store/queries/stats.ts';
 import type { TaskKey } from '../../store/queries/task-order.ts';
-import { listTasks, readStats, type StoredTask } from '../../store/queries/tasks.ts';
+import { listTasks, type StoredTask } from '../../store/queries/tasks.ts';
 import { entryJson } from '../entry-json.ts';
 import { JsonText, READERS, type Route, route, type Server } from '../route.ts';
 
@@ -33,7 +35,7 @@ export const taskRoutes: Route[] = [
     summary: 'Count what is stored, and what is not yet judged',
     roles: READERS,
     answer: views.statsSchema,
-    handle: ({ caller }, { services }) => readStats(services.database, scopeOf(caller)),
+    handle: ({ caller }, { services }) => readStats(services.database.pool, scopeOf(caller)),
   }),
   route({
     method: 'GET',
@@ -55,9 +57,11 @@ export const taskRoutes: Route[] = [
     summary: 'Read one task',
     roles: READERS,
     params,
-    answer: views.taskSummarySchema,
-    handle: async ({ caller, params: { task } }, server) =>
-      toSummary(await openTask(server.services, caller, task), caller, server),
+    answer: views.taskDetailSchema,
+    handle: async ({ caller, params: { task } }, server) => ({
+      ...toSummary(await openTask(server.services, caller, task), caller, server),
+      spans: await countSpans(server.services.database.pool, { projectId: caller.project.id, task }),
+    }),
   }),
   route({
     method: 'GET',

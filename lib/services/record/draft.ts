@@ -16,6 +16,8 @@ import type { ProjectSettings } from '../settings.ts';
 import { addToTally } from './tally.ts';
 import type { HeldTask } from './task-cache.ts';
 
+export type Sender = Pick<Caller, 'id' | 'agent'>;
+
 const FACT_OVERHEAD_BYTES = 200;
 /** A patch of a few bytes derives a whole plan, so what was sent does not bound a statement's size. */
 const FULL_BYTES = 8 * 1024 * 1024;
@@ -59,7 +61,7 @@ export class TaskDraft {
   };
 
   /** Adds an event to the log, not yet judged. */
-  append(event: HearsayEvent, body: Buffer, caller: Caller): LoggedEvent {
+  append(event: HearsayEvent, body: Buffer, sender: Sender): LoggedEvent {
     const { task } = this;
     // Arrival order must survive a clock that steps back, or differs between servers.
     task.receivedAt = Math.max(task.receivedAt, Date.now());
@@ -73,8 +75,8 @@ export class TaskDraft {
       place: event.type === 'review' && this.lastPlace !== undefined && this.lastPlace > place ? this.lastPlace : place,
       receivedAt: task.receivedAt,
       settingsVersion: this.settings.version,
-      sentBy: caller.id,
-      viaAgentKey: caller.agent !== undefined,
+      sentBy: sender.id,
+      viaAgentKey: sender.agent !== undefined,
       decision: null,
     };
     this.rows.events.push(logged);

@@ -1,18 +1,18 @@
 // Stores a slice of a batch in one statement. Events that come in order are judged on the way in; the rest go to the backlog.
 
-import { inJudgingOrder } from '../../guard/order.ts';
 import { factKey } from '../../guard/state.ts';
 import { checkRetry, unknownTask, wrongMode } from '../../protocol/admission.ts';
 import { HearsayError } from '../../protocol/errors.ts';
 import type { ParsedEvent } from '../../protocol/parse-event.ts';
-import { findEvents, type LoggedEvent } from '../../store/log.ts';
-import { inTransaction, type Sql } from '../../store/sql.ts';
+import { findEvents } from '../../store/log.ts';
+import { inTransaction, type Sql, unlessDeadlocked } from '../../store/sql.ts';
 import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
 import { type Caller, checkMember } from '../caller.ts';
 import type { Services } from '../services.ts';
-import { TaskDraft } from './draft.ts';
-import { holdTask } from './task-cache.ts';
+import { type Arrival, appendObserved } from './append-observed.ts';
+import type { TaskDraft } from './draft.ts';
+import { groupBy } from './slices.ts';
 
 export type Item = ParsedEvent & { index: number };
 export type Outcome = { item: Item; result: 'stored' | 'duplicate' | HearsayError };
@@ -20,7 +20,6 @@ export type Outcome = { item: Item; result: 'stored' | 'duplicate' | HearsayErro
 type Drafted = { task: string; outcomes: Outcome[]; draft?: TaskDraft };
 
 const TRIES = 5;
-const DEADLOCK = '40P01';
 
 function draftTask(
   services: Services,
@@ -30,19 +29,16 @@ function draftTask(
   stored: TaskRow | undefined,
   earlier: Map<Item, Buffer | undefined>,
 ): Drafted {
-  const current = stored
-    ? services.tasks.current(caller.project.id, stored)
-    : holdTask(newTaskRow(task, 'observed'), true);
-  const draft = new TaskDraft(current ?? holdTask(stored as TaskRow, true), services.settings.of(caller.project.id));
-  const appended = new Map<string, LoggedEvent>();
+  const row = stored ?? newTaskRow(task, 'observed');
+  const appended = new Map<string, Arrival>();
 
   const admit = (item: Item): Outcome['result'] => {
     if (stored?.mode === 'guarded') throw wrongMode(stored.mode);
     if (!stored && caller.agent !== undefined) throw unknownTask(task);
-    checkMember(caller, draft.task.tally.members);
+    checkMember(caller, row.tally.members);
     const first = earlier.get(item) ?? appended.get(item.event.id)?.body;
     if (first) checkRetry(first, item.body);
-    else appended.set(item.event.id, draft.append(item.event, item.body, caller));
+    else appended.set(item.event.id, { event: item.event, body: item.body, sender: caller });
     return first ? 'duplicate' : 'stored';
   };
   const outcomes = items.map((item): Outcome => {
@@ -54,14 +50,7 @@ function draftTask(
     }
   });
   if (appended.size === 0) return { task, outcomes };
-
-  const events = inJudgingOrder([...appended.values()]);
-  const isInOrder = current && events.every((logged) => draft.follows(logged));
-  for (const logged of events) {
-    if (isInOrder && !draft.isFull) draft.decide(logged);
-    else draft.task.backlog++;
-  }
-  return { task, outcomes, draft };
+  return { task, outcomes, draft: appendObserved(services, caller.project.id, row, [...appended.values()]) };
 }
 
 /** Returns the tasks that are done with. The others had moved on, and are to be tried again. */
@@ -99,19 +88,9 @@ async function attempt(
   return drafted.filter(({ task, draft }) => !draft || written.has(task));
 }
 
-/** Two processes can take the same tasks in different orders. Postgres then undoes one of them whole. */
-function nothingIfDeadlocked(error: { code?: string }): Drafted[] {
-  if (error.code === DEADLOCK) return [];
-  throw error;
-}
-
 export function observeSlice(services: Services, caller: Caller, items: Item[]): Promise<Outcome[]> {
   const { pool } = services.database;
-  const byTask = new Map<string, Item[]>();
-  for (const item of items) {
-    if (!byTask.get(item.event.task)?.push(item)) byTask.set(item.event.task, [item]);
-  }
-
+  const byTask = groupBy(items, ({ event }) => event.task);
   return services.queue.run(caller.project.id, [...byTask.keys()], async () => {
     const outcomes: Outcome[] = [];
     for (let tries = 0; byTask.size > 0; tries++) {
@@ -121,7 +100,7 @@ export function observeSlice(services: Services, caller: Caller, items: Item[]):
         tries === 0
           ? attempt(services, pool, caller, byTask, false)
           : inTransaction(pool, (sql) => attempt(services, sql, caller, byTask, true));
-      for (const { task, draft, outcomes: done } of await attempted.catch(nothingIfDeadlocked)) {
+      for (const { task, draft, outcomes: done } of (await unlessDeadlocked(attempted)) ?? []) {
         byTask.delete(task);
         outcomes.push(...done);
         if (draft) services.takeUp(caller.project.id, draft);

@@ -29,7 +29,9 @@ async function planReplay(
     events: await readLog(sql, projectId, stored.id, { after: start.task.head, head: stored.head }),
   });
   const rest = held && (await replayFrom(held));
-  if (rest?.events.every((logged) => rest.draft.follows(logged))) return rest;
+  // The counts differ if an event that `held` has judged has been withdrawn.
+  const isWhole = rest && held.task.events + rest.events.length === stored.events;
+  if (isWhole && rest.events.every((logged) => rest.draft.follows(logged))) return rest;
   await clearDerived(sql, projectId, stored.id);
   return replayFrom(holdTask(newTaskRow(stored.id, stored.mode), true));
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Mode } from '../../protocol/events.ts';
-import type { Page, Stats, TaskQuery, TaskSummary } from '../../protocol/views.ts';
+import type { Page, TaskQuery, TaskSummary } from '../../protocol/views.ts';
 import type { Database } from '../database/open.ts';
 import type { Prisma, Task } from '../generated/client.ts';
 import { afterCursor, decodeCursor, mapPage, toPage } from './cursor.ts';
@@ -49,8 +49,9 @@ function toStoredTask({
   };
 }
 
+/** A task whose events have all been withdrawn keeps its row, for its log, and is not shown. */
 export function within({ projectId, agent }: Scope): Prisma.TaskWhereInput {
-  return { projectId, ...(agent !== undefined && { members: { array_contains: [agent] } }) };
+  return { projectId, events: { gt: 0 }, ...(agent !== undefined && { members: { array_contains: [agent] } }) };
 }
 
 function mentioning(search: string): Prisma.TaskWhereInput {
@@ -85,14 +86,5 @@ export async function findTask(
   id: string,
 ): Promise<{ task: StoredTask; members: string[]; backlog: number } | undefined> {
   const row = await prisma.task.findUnique({ where: { projectId_id: { projectId, id } } });
-  return row ? { task: toStoredTask(row), members: row.members as string[], backlog: row.backlog } : undefined;
-}
-
-export async function readStats({ prisma }: Database, scope: Scope): Promise<Stats> {
-  const { _count, _sum } = await prisma.task.aggregate({
-    where: within(scope),
-    _count: true,
-    _sum: { events: true, backlog: true },
-  });
-  return { tasks: _count, events: _sum.events ?? 0, spans: 0, backlog: _sum.backlog ?? 0 };
+  return row?.events ? { task: toStoredTask(row), members: row.members as string[], backlog: row.backlog } : undefined;
 }

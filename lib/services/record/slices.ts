@@ -1,0 +1,23 @@
+/** Bulk input is committed in slices, so that a large batch keeps no guard decision waiting for long. */
+export const SLICE = { items: 500, bytes: 2 * 1024 * 1024 };
+
+/** No slice is empty. */
+export function* slicesOf<Item>(items: Iterable<Item>, bytesOf: (item: Item) => number): Generator<Item[]> {
+  let [slice, bytes]: [Item[], number] = [[], 0];
+  for (const item of items) {
+    bytes += bytesOf(item);
+    if (slice.push(item) < SLICE.items && bytes < SLICE.bytes) continue;
+    yield slice;
+    [slice, bytes] = [[], 0];
+  }
+  if (slice.length > 0) yield slice;
+}
+
+export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,99 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { HearsayError } from '../../protocol/errors.ts';
+import { nameSchema } from '../../protocol/fields.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import type { Cast, Resource, Skipped, Span } from '../../protocol/span.ts';
+import type { TraceSpans } from '../../store/spans/chunks.ts';
+import { recast } from '../../store/spans/traces.ts';
+import type { Caller } from '../caller.ts';
+import { groupBy, slicesOf } from '../record/slices.ts';
+import type { Services } from '../services.ts';
+import { mapTraces, traceBacklog } from './settle.ts';
+import { placeOfSpan, type Stored, storeSpans } from './store-spans.ts';
+
+export type Ingested = { stored: number; duplicates: number; refused: Skipped[] };
+
+/** A larger trace is mapped again in the background, so that its cost is not paid for each request that adds to it. */
+const MAPPED_AT_ONCE_BYTES = 1024 * 1024;
+const SPAN_OVERHEAD_BYTES = 200;
+const PAST_LIMIT = new HearsayError(
+  'too_large',
+  `The trace is larger than the limit of ${LIMITS.mappedTraceBytes / 2 ** 20} MiB.`,
+);
+
+/** Near enough to size a slice, without writing the span out. */
+function roughSizeOf({ attributes, events }: Span): number {
+  let bytes = SPAN_OVERHEAD_BYTES * (1 + events.length);
+  for (const key in attributes) bytes += key.length + ((attributes[key] as { length?: number } | null)?.length ?? 0);
+  return bytes;
+}
+
+/** Returns a function that names what is wrong with a span, if anything. */
+function spanChecker(): (span: Span) => string | undefined {
+  const fitting = new Set<Resource>();
+  const fits = (origin: Resource): boolean =>
+    fitting.has(origin) || (JSON.stringify(origin).length <= LIMITS.resourceBytes && !!fitting.add(origin));
+  let lastTrace: string | undefined;
+  return ({ traceId, spanId, resource, scope }) => {
+    if (traceId !== lastTrace && !nameSchema.safeParse(traceId).success)
+      return `Its trace id is empty, holds control characters, or is longer than ${LIMITS.idLength} characters.`;
+    lastTrace = traceId;
+    if (!spanId || spanId.length > LIMITS.idLength)
+      return `Its id is empty, or longer than ${LIMITS.idLength} characters.`;
+    // They are stored with each trace that has them, so a huge one would be multiplied.
+    if (!fits(resource) || !fits(scope))
+      return `Its resource or scope is larger than the limit of ${LIMITS.resourceBytes / 1024} KiB.`;
+    return undefined;
+  };
+}
+
+async function mapWhatIsSmall(services: Services, projectId: number, stored: Stored[]): Promise<void> {
+  const now = new Map<string, TraceSpans | undefined>();
+  for (const { trace, number, spans, bytes } of stored) {
+    if (bytes === undefined) continue;
+    if (number === 1) now.set(trace, { spans, count: spans.length });
+    else if (bytes <= MAPPED_AT_ONCE_BYTES) now.set(trace, undefined);
+    else services.jobs.wake(traceBacklog);
+  }
+  await mapTraces(services, projectId, now);
+}
+
+/** Keeps every span, and maps its trace to events. A bad span costs only itself. */
+export async function ingestSpans(
+  services: Services,
+  caller: Caller,
+  spans: Span[],
+  cast: Cast = {},
+): Promise<Ingested> {
+  const { pool } = services.database;
+  const projectId = caller.project.id;
+  const answer: Ingested = { stored: 0, duplicates: 0, refused: [] };
+  const faultOf = spanChecker();
+  const valid = spans.filter((span) => {
+    const reason = faultOf(span);
+    if (reason) answer.refused.push({ where: placeOfSpan(span), reason });
+    return !reason;
+  });
+
+  // A trace that stays within one slice is mapped once.
+  for (const slice of slicesOf([...groupBy(valid, ({ traceId }) => traceId).values()].flat(), roughSizeOf)) {
+    const traces = [...new Set(slice.map(({ traceId }) => traceId))];
+    // No task's id holds a NUL, so a trace never waits for a task of the same name.
+    const stored = await services.queue.run(
+      projectId,
+      traces.map((id) => `\0${id}`),
+      () => storeSpans(pool, caller, slice, cast),
+    );
+    for (const { spans: kept, duplicates, refused } of stored) {
+      answer.stored += kept.length;
+      answer.duplicates += duplicates;
+      answer.refused.push(...refused);
+    }
+    for (const { trace } of stored.filter(({ bytes = 0 }) => bytes > LIMITS.mappedTraceBytes))
+      services.intake.noteFailure(projectId, `trace ${trace}`, 'Its latest spans are kept, and not mapped', PAST_LIMIT);
+    if (cast.principal || cast.planner) await recast(pool, projectId, traces, cast);
+    await mapWhatIsSmall(services, projectId, stored);
+    await yieldToOthers();
+  }
+  return answer;
+}

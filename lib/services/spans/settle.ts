@@ -1,0 +1,150 @@
+// Maps the traces that have new spans. The result depends only on which spans have come, not on when or how.
+import { hash } from 'node:crypto';
+import { sessionOf } from '../../importers/spans/session.ts';
+import { nameSchema } from '../../protocol/fields.ts';
+import type { Span } from '../../protocol/span.ts';
+import { readSpans, type TraceSpans } from '../../store/spans/chunks.ts';
+import {
+  type Mapping,
+  readTraces,
+  readTracesFrom,
+  type TraceRow,
+  tracesWithBacklog,
+  writeMappings,
+} from '../../store/spans/traces.ts';
+import { inTransaction, type Sql, unlessDeadlocked } from '../../store/sql.ts';
+import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
+import { forEachApart, type Job } from '../job.ts';
+import type { TaskDraft } from '../record/draft.ts';
+import { groupBy, slicesOf } from '../record/slices.ts';
+import type { Services } from '../services.ts';
+import { reconcile, TaskTaken } from './reconcile.ts';
+import { type Changed, type Remapped, remapTask } from './remap.ts';
+
+type Reading = TraceSpans & { task: string; start: bigint };
+
+const TRACES_A_ROUND = 200;
+
+/** Within what a `bigint` column holds. */
+function earliest(times: bigint[]): bigint {
+  let first = 2n ** 63n - 1n;
+  for (const time of times) if (time < first) first = time;
+  return first > 0n ? first : 0n;
+}
+
+function taskOf(trace: string, spans: Span[]): string {
+  const session = sessionOf(spans);
+  if (!session) return trace;
+  return nameSchema.safeParse(session).success
+    ? session
+    : `session-${hash('sha256', JSON.stringify(session)).slice(0, 32)}`;
+}
+
+function toReading(trace: string, { spans, count }: TraceSpans): Reading {
+  return { spans, count, task: taskOf(trace, spans), start: earliest(spans.map(({ start }) => start)) };
+}
+
+/** The changes that touch each task: a trace that moves is in both its old task's and its new one's. */
+function changesByTask(rows: TraceRow[], readings: Map<string, Reading>, locked: Set<string>): Map<string, Changed[]> {
+  const byTask = new Map<string, Changed[]>();
+  for (const row of rows) {
+    const { spans, count, task, start } = readings.get(row.id) as Reading;
+    const taken = count - (row.spans - row.backlog);
+    // Another process has mapped it since it was read.
+    if (taken <= 0 || !locked.has(row.task ?? task)) continue;
+    const change = { row, spans, task, start, taken };
+    for (const id of new Set([task, row.task ?? task])) if (!byTask.get(id)?.push(change)) byTask.set(id, [change]);
+  }
+  return byTask;
+}
+
+const startsOf = ({ row, start }: Changed): bigint[] => (row.task === null ? [start] : [start, row.start]);
+
+async function mapLocked(
+  services: Services,
+  sql: Sql,
+  projectId: number,
+  readings: Map<string, Reading>,
+  ids: Set<string>,
+): Promise<TaskDraft[]> {
+  const tasks = await readTasks(sql, projectId, [...ids], { lock: true });
+  const byTask = changesByTask(await readTraces(sql, projectId, [...readings.keys()], { lock: true }), readings, ids);
+  await services.settings.of(projectId).refresh(sql);
+  const known = [...byTask].filter(([id]) => tasks.get(id)?.mode === 'observed');
+  const starts = new Map(known.map(([id, changes]) => [id, earliest(changes.flatMap(startsOf))]));
+  const before = groupBy(await readTracesFrom(sql, projectId, starts), ({ task }) => task as string);
+
+  const remapped = new Map<TaskRow, Remapped>();
+  const attached: Mapping[] = [];
+  for (const [id, changes] of byTask) {
+    const task = tasks.get(id) ?? newTaskRow(id, 'observed');
+    if (task.mode === 'guarded') {
+      for (const { row, start, taken } of changes.filter((change) => change.task === id))
+        attached.push({ id: row.id, task: id, start, carried: null, eventIds: [], taken });
+      continue;
+    }
+    const mapped = await remapTask(id, before.get(id) ?? [], changes, {
+      readSpans: async (trace) => (await readSpans(sql, projectId, [trace])).get(trace)?.spans ?? [],
+      onFault(trace, error) {
+        services.report(traceBacklog.failure, error);
+        services.intake.noteFailure(projectId, `trace ${trace}`, 'Its spans are kept, and could not be mapped', error);
+      },
+    });
+    remapped.set(task, mapped);
+  }
+  const drafts = await reconcile(services, sql, projectId, remapped);
+  await writeMappings(sql, projectId, [...attached, ...[...remapped.values()].flatMap(({ mappings }) => mappings)]);
+  return drafts;
+}
+
+/** Takes each trace's spans where the caller has them all. Traces that lose a race stay in the backlog. */
+export async function mapTraces(
+  services: Services,
+  projectId: number,
+  traces: Map<string, TraceSpans | undefined>,
+): Promise<void> {
+  if (traces.size === 0) return;
+  const { pool } = services.database;
+  const unread = [...traces.keys()].filter((id) => !traces.get(id));
+  const read = await readSpans(pool, projectId, unread);
+  const readings = new Map(
+    Array.from(traces, ([id, spans]) => [id, toReading(id, spans ?? (read.get(id) as TraceSpans))]),
+  );
+  const formerly = unread.length > 0 ? await readTraces(pool, projectId, unread) : [];
+  const tasks = new Set([...readings.values(), ...formerly].flatMap(({ task }) => task ?? []));
+
+  await services.queue.run(projectId, [...tasks], async () => {
+    const mapping = inTransaction(pool, (sql) => mapLocked(services, sql, projectId, readings, tasks));
+    const drafts = await unlessDeadlocked(mapping).catch((error) => {
+      if (!(error instanceof TaskTaken)) throw error;
+    });
+    if (!drafts) services.jobs.wake(traceBacklog);
+    for (const draft of drafts ?? []) services.takeUp(projectId, draft);
+  });
+}
+
+/** Maps those of these traces that have a backlog, and returns the tasks of them all. */
+export async function settleTraces(services: Services, projectId: number, ids: string[]): Promise<string[]> {
+  const { pool } = services.database;
+  const tasks = new Map<string, string | null>(ids.map((id) => [id, null]));
+  for (const some of slicesOf(tasks.keys(), () => 0)) {
+    let rows = await readTraces(pool, projectId, some);
+    const waiting = rows.filter(({ backlog }) => backlog > 0);
+    for (const slice of slicesOf(waiting, ({ bytes }) => bytes))
+      await mapTraces(services, projectId, new Map(slice.map(({ id }) => [id, undefined])));
+    if (waiting.length > 0) rows = await readTraces(pool, projectId, some);
+    for (const { id, task } of rows) tasks.set(id, task);
+  }
+  return [...new Set(tasks.values())].filter((task) => task !== null);
+}
+
+/** Maps the traces that were too large to map as their spans came, or that a process left behind. */
+export const traceBacklog: Job = {
+  failure: 'Traces could not be mapped',
+  everyMs: 1000,
+  round: async (services) =>
+    forEachApart(await tracesWithBacklog(services.database.pool, TRACES_A_ROUND), async ({ projectId, ids }) => {
+      await settleTraces(services, projectId, ids);
+      return ids.length === TRACES_A_ROUND;
+    }),
+};

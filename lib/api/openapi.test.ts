@@ -1,6 +1,8 @@
+import { JsonTraceSerializer } from '@opentelemetry/otlp-transformer';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { ROUTES } from './routes/index.ts';
+import { recordAgentRun } from './testing/agent-run.ts';
 import { note, REVIEW, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
 const { admin } = setUpScratchApi();
@@ -42,16 +44,21 @@ test('real answers fit the document', async () => {
   await task.send({ type: 'plan', by: 'planner', steps: [] });
   await admin.ok('POST', `requests/${request.id}/reopen`, REVIEW);
   await admin.as('viewer');
-  const ids = { events: 'first-plan', requests: request.id, agents: 'planner' };
-  const reads = ROUTES.filter(
-    ({ method, path }) =>
-      method === 'GET' && (!path.includes('{id}') || Object.keys(ids).some((list) => path.includes(`${list}/{id}`))),
-  );
-  for (const { path } of reads) {
-    const answer = await admin.ok(
-      'GET',
-      path.replace('{task}', task.id).replace(/(\w+)\/\{id\}/, (_, list) => `${list}/${ids[list]}`),
-    );
-    expect(errorsOf(paths[path].get.responses[200], answer), path).toEqual([]);
+  const [span] = recordAgentRun({ session: task.id }).slice(-1);
+  const { traceId, spanId } = span.spanContext();
+  await admin.ok('POST', '/v1/traces', JsonTraceSerializer.serializeRequest([span]), {
+    'content-type': 'application/json',
+  });
+  const known = {
+    'tasks/{task}': `tasks/${task.id}`,
+    'events/{id}': 'events/first-plan',
+    'requests/{id}': `requests/${request.id}`,
+    'agents/{id}': 'agents/planner',
+    '{trace}/{span}': `${traceId}/${spanId}`,
+  };
+  for (const { method, path } of ROUTES) {
+    const filled = Object.entries(known).reduce((some, [part, value]) => some.replace(part, value), path);
+    if (method !== 'GET' || filled.includes('{')) continue;
+    expect(errorsOf(paths[path].get.responses[200], await admin.ok('GET', filled)), path).toEqual([]);
   }
 });

@@ -45,8 +45,8 @@ export class Client {
     return { status: response.status, text, body: text && JSON.parse(text), headers: response.headers };
   }
 
-  async ok(method: string, path: string, body?: unknown): Promise<Json> {
-    const answer = await this.call(method, path, body);
+  async ok(method: string, path: string, body?: unknown, headers?: Record<string, string>): Promise<Json> {
+    const answer = await this.call(method, path, body, headers);
     expect(answer.status, answer.text).toBe(200);
     return answer.body;
   }

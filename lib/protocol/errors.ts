@@ -14,6 +14,7 @@ export const ERROR_STATUS = {
   id_conflict: 409,
   wrong_mode: 409,
   wrong_state: 409,
+  integrity_breach: 409,
   assigned: 409,
   too_large: 413,
   unsupported_encoding: 415,

@@ -36,7 +36,7 @@ export function endOfString(bytes: Buffer, open: number): number {
 }
 
 /** The index just past the array or object that opens at `open`, or -1 if it never closes. */
-function endOfContainer(bytes: Buffer, open: number, onComma?: (index: number) => void): number {
+export function endOfContainer(bytes: Buffer, open: number, onComma?: (index: number) => void): number {
   for (let index = open, depth = 0; index < bytes.length; index++) {
     const byte = bytes[index];
     if (byte === QUOTE) index = endOfString(bytes, index);

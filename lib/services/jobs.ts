@@ -2,8 +2,17 @@ import { follow, sequencer } from './follow.ts';
 import { indexer } from './index/indexer.ts';
 import { intakePruner, intakeWriter } from './intake/jobs.ts';
 import type { Job } from './job.ts';
+import { tree } from './proof/tree.ts';
 import { backlog } from './record/backlog.ts';
 import { traceBacklog } from './spans/settle.ts';
 
 /** What a server does in the background. */
-export const JOBS: readonly Job[] = [backlog, traceBacklog, sequencer, follow(indexer), intakeWriter, intakePruner];
+export const JOBS: readonly Job[] = [
+  backlog,
+  traceBacklog,
+  sequencer,
+  follow(indexer),
+  intakeWriter,
+  intakePruner,
+  follow(tree),
+];

@@ -31,6 +31,7 @@ export type DecisionEntry = {
   seq: number;
   eventId: string;
   decidedAt: Date;
+  salt: Buffer | null;
   decision: string;
 };
 export type WithdrawalEntry = {
@@ -83,7 +84,7 @@ function sourcesOf(bodies: boolean): Source[] {
     {
       table: 'later_decisions',
       seq: 'seq',
-      columns: `'decision' AS kind, task, seq, event_id AS "eventId", decided_at AS "decidedAt", decision`,
+      columns: `'decision' AS kind, task, seq, event_id AS "eventId", decided_at AS "decidedAt", salt, decision`,
       bytes: 'octet_length(decision)',
     },
     {

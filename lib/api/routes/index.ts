@@ -4,6 +4,7 @@ import { agentRoutes } from './agents.ts';
 import { demoRoutes } from './demo.ts';
 import { ingestRoutes } from './ingest.ts';
 import { ingestionRoutes } from './ingestion.ts';
+import { listRoutes } from './lists.ts';
 import { otlpRoutes } from './otlp.ts';
 import { policyRoutes } from './policy.ts';
 import { redteamRoutes } from './redteam.ts';
@@ -16,6 +17,7 @@ export const ROUTES: Route[] = [
   ...ingestionRoutes,
   ...otlpRoutes,
   ...taskRoutes,
+  ...listRoutes,
   ...spanRoutes,
   ...requestRoutes,
   ...agentRoutes,

@@ -2,11 +2,13 @@ import { lockFollower, moveFollower } from '../../store/followers.ts';
 import { classify } from '../../store/index/classify.ts';
 import { noteTasks } from '../../store/index/sources.ts';
 import { addRows, removeRows } from '../../store/index/write-rows.ts';
+import { addPostings } from '../../store/search/runs.ts';
 import { lagOf } from '../../store/sequence.ts';
 import type { Sql } from '../../store/sql.ts';
 import { catchUpLog, type Follower } from '../follow.ts';
 import type { Services } from '../services.ts';
 import { Batch } from './batch.ts';
+import { postingsOf } from './text.ts';
 
 /** A reader waits for the index when it is no further behind than this. */
 const MOST_AWAITED_ENTRIES = 5000;
@@ -29,6 +31,7 @@ export const indexer: Follower = {
       classes: decision ? classify({ event, decision, mode, settlement }) : [],
     }));
     await addRows(sql, projectId, rows);
+    await addPostings(sql, projectId, postingsOf(entries, changed));
   },
 };
 

@@ -3,7 +3,7 @@ import { type HearsayEvent, reviewerOf } from '../../protocol/events.ts';
 import { passes } from '../../protocol/standing.ts';
 import type { Tally } from '../../store/tasks.ts';
 
-const GOAL_LENGTH = 500;
+export const GOAL_LENGTH = 500;
 const MOST_AGENTS = 50;
 
 function participantsOf(event: HearsayEvent): string[] {

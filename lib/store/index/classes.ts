@@ -14,7 +14,7 @@ export type RowFilter = {
 export type StoredClass = RowClass & { id: number; count: number; lastAt: number };
 
 /** Beyond any time that an event can have. */
-export const END_OF_TIME = 8e15;
+export const END_OF_TIME = 8.64e15;
 
 /** A condition on `index_classes AS class`, in project `$1`. Its values are appended to `values`. */
 export function classCondition({ kind, agent, counterpart, facets = {}, from }: RowFilter, values: unknown[]): string {

@@ -1,7 +1,7 @@
 // What an event adds to the index, as a pure function of the event, its latest decision and its settlement.
 import type { Cause, Decision } from '../../protocol/decision.ts';
 import { type EventOf, type HearsayEvent, type Mode, reviewerOf } from '../../protocol/events.ts';
-import { type BASES, type CHANGE_KINDS, DURATION_BANDS } from '../../protocol/facets.ts';
+import { DURATION_BANDS, type FACETS } from '../../protocol/lists/columns.ts';
 import { passes } from '../../protocol/standing.ts';
 import { isStatusTick } from '../../protocol/status-tick.ts';
 import { lowestTrust, type Trust } from '../../protocol/trust.ts';
@@ -44,12 +44,12 @@ function messageClass({ from, to }: EventOf<'message'>, { decision, mode, settle
   return { kind: 'message', agent: from, counterpart: to, facets };
 }
 
-function changeOf(decision: Decision): (typeof CHANGE_KINDS)[number] {
+function changeOf(decision: Decision): keyof typeof FACETS.change {
   if (decision.reason === 'initial') return 'first';
   return isStatusTick(decision) ? 'tick' : 'replan';
 }
 
-function basisOf(heard: MessageCause[], verification: string | undefined): (typeof BASES)[number] {
+function basisOf(heard: MessageCause[], verification: string | undefined): keyof typeof FACETS.basis {
   if (verification) return verification === 'confirmed' ? 'confirmed' : 'unverified';
   return heard.length > 0 ? 'principal' : 'own';
 }

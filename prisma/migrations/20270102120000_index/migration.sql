@@ -43,7 +43,7 @@ CREATE TABLE search_runs (
   high       bigint NOT NULL,
   project_id integer NOT NULL,
   shard      integer NOT NULL,
-  tier       integer NOT NULL,
+  bytes      integer NOT NULL,
   PRIMARY KEY (project_id, shard, id)
 );
 

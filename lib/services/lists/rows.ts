@@ -1,0 +1,95 @@
+import type { Decision } from '../../protocol/decision.ts';
+import type { HearsayEvent, Mode } from '../../protocol/events.ts';
+import type { ListName } from '../../protocol/lists/columns.ts';
+import type { ListFilter, ListRow } from '../../protocol/lists/schemas.ts';
+import { pagePaths } from '../../protocol/paths.ts';
+import { findPhrases, type Phrase, parseSearch, type Range } from '../../protocol/search/match.ts';
+import type { Page, PageQuery } from '../../protocol/views.ts';
+import { classify } from '../../store/index/classify.ts';
+import { listRowsWithEvents, type Row, type RowEvent } from '../../store/index/list-rows.ts';
+import { ROWS_AN_EVENT } from '../../store/index/positions.ts';
+import { findRows } from '../../store/search/find-rows.ts';
+import { termsToSeek, textOfChange } from '../../store/search/terms.ts';
+import type { Sql } from '../../store/sql.ts';
+import type { Project } from '../caller.ts';
+import { rowFilterOf } from './filter.ts';
+
+const EXCERPT_LENGTH = 240;
+const LEAD_IN = 24;
+
+export type Reader = { sql: Sql; project: Project; origin: string };
+
+/** An event's closures are the last of its rows. */
+function closureOf(
+  { ordinal, facets }: Row,
+  event: HearsayEvent,
+  decision: Decision,
+): { request?: string; text: string } {
+  const fromEnd = (ordinal % ROWS_AN_EVENT) - classify({ event, decision, mode: facets.mode as Mode }).length;
+  const text = `${event.type}: ${decision.reason}`.replaceAll('_', ' ');
+  return { request: decision.closes?.at(fromEnd)?.request, text };
+}
+
+/** Nothing if its text lacks any of the phrases, or has been erased. */
+function toListRow({ project, origin }: Reader, row: Row & RowEvent, phrases: Phrase[]): ListRow | undefined {
+  const { kind, ordinal, task, agent, counterpart, facets } = row;
+  if (row.body === null || row.decision === null) return undefined;
+  const [event, decision]: [HearsayEvent, Decision] = [JSON.parse(row.body), JSON.parse(row.decision)];
+  const content =
+    kind === 'closure'
+      ? closureOf(row, event, decision)
+      : { text: event.type === 'message' ? event.text : textOfChange(decision) };
+  const { ranges, all } = phrases.length > 0 ? findPhrases(content.text, phrases) : { ranges: [], all: true };
+  if (!all) return undefined;
+  const url = `${origin}${pagePaths.task(project.slug, task)}?${new URLSearchParams({ event: event.id })}`;
+  const at = new Date(row.at).toISOString();
+  return {
+    key: ordinal,
+    task,
+    id: event.id,
+    at,
+    url,
+    agent,
+    counterpart: counterpart || undefined,
+    ...facets,
+    ...content,
+    matches: ranges,
+  };
+}
+
+/** With each row's whole text. Newest first, by time or, in a search, by arrival. */
+export async function readRows(
+  reader: Reader,
+  list: ListName,
+  filter: ListFilter,
+  page: PageQuery,
+): Promise<Page<ListRow>> {
+  const { sql, project } = reader;
+  const rowFilter = rowFilterOf(list, filter);
+  if (!filter.search?.trim()) {
+    const { items, next } = await listRowsWithEvents(sql, project.id, rowFilter, page);
+    return { items: items.flatMap((row) => toListRow(reader, row, []) ?? []), next };
+  }
+  const phrases = parseSearch(filter.search);
+  const terms = termsToSeek(list === 'messages' ? 'message' : 'plan', phrases);
+  return findRows(sql, project.id, rowFilter, { terms, read: (row) => toListRow(reader, row, phrases) }, page);
+}
+
+/** Moves a cut that would split a surrogate pair. */
+const cutAt = (text: string, at: number): number => ((text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at);
+
+export function excerpted(row: ListRow): ListRow {
+  const { text, matches } = row;
+  const first = matches[0]?.[0] ?? 0;
+  const start = first > 2 * LEAD_IN ? cutAt(text, first - LEAD_IN) : 0;
+  const end = cutAt(text, start + EXCERPT_LENGTH);
+  const opening = start > 0 ? '…' : '';
+  const shift = opening.length - start;
+  return {
+    ...row,
+    text: opening + text.slice(start, end) + (end < text.length ? '…' : ''),
+    matches: matches
+      .filter(([from]) => from < end)
+      .map(([from, to]): Range => [from + shift, Math.min(to, end) + shift]),
+  };
+}

@@ -1,0 +1,53 @@
+import type { Sql } from '../sql.ts';
+import { decodePage, inOrder, type Postings } from './pages.ts';
+import { SHARDS } from './runs.ts';
+
+/** Ascending positions. None is missing from `floor` up, and nothing is known of what lies below it. */
+export type Stretch = { positions: number[]; floor: number };
+
+/** For each term, its latest positions below `before`: what one page of each run holds. */
+async function readStretches(sql: Sql, projectId: number, terms: number[], before: number): Promise<Stretch[]> {
+  const { rows } = await sql.query<{ sought: number; floor: number; postings: Buffer }>(
+    `SELECT sought, CASE WHEN term = sought THEN position ELSE 0 END::float8 AS floor, postings
+     FROM unnest($2::int[]) AS sought, LATERAL (
+       SELECT id FROM search_runs WHERE project_id = $1 AND shard = sought % ${SHARDS} AND low < $3 ORDER BY low OFFSET 0
+     ) AS run, LATERAL (
+       SELECT * FROM search_pages WHERE run_id = run.id AND (term, position) < (sought, $3::int8) AND term <= sought
+       ORDER BY term DESC, position DESC LIMIT 1
+     ) AS page
+     WHERE position(int4send(sought) IN postings) > 0`,
+    [projectId, terms, before],
+  );
+  return terms.map((term) => {
+    const pages = rows.filter(({ sought }) => sought === term);
+    const floor = Math.max(0, ...pages.map((page) => page.floor));
+    const found: Postings = new Map();
+    for (const page of pages) decodePage(page.postings, found, term);
+    const positions = (found.get(term) ?? []).filter((position) => position >= floor && position < before);
+    return { positions: inOrder(positions), floor };
+  });
+}
+
+/**
+ * Positions below `before` that may have all the terms and, if it is given, are `among` those. The rarest term leads,
+ * since its pages reach furthest back, and the others strike out what they can.
+ */
+export async function findCandidates(
+  sql: Sql,
+  projectId: number,
+  terms: number[],
+  before: number,
+  among?: number[],
+): Promise<Stretch> {
+  const stretches = await readStretches(sql, projectId, terms, before);
+  if (among) stretches.push({ positions: among.filter((position) => position < before), floor: 0 });
+  const [lead = { positions: [], floor: 0 }, ...others] = stretches.sort(
+    (one, other) => one.floor - other.floor || one.positions.length - other.positions.length,
+  );
+  let { positions } = lead;
+  for (const other of others) {
+    const present = new Set(other.positions);
+    positions = positions.filter((position) => position < other.floor || present.has(position));
+  }
+  return { positions, floor: lead.floor };
+}

@@ -32,10 +32,19 @@ export class Client {
   }
 
   /** Resolves once everything stored is judged and readable. */
-  async settled(): Promise<Stats> {
+  settled(): Promise<Stats> {
+    return this.statsWhen(({ backlog }) => backlog === 0);
+  }
+
+  /** Resolves once it is in the searches and charts as well. */
+  indexed(): Promise<Stats> {
+    return this.statsWhen(({ backlog, unindexed }) => backlog + unindexed === 0);
+  }
+
+  private async statsWhen(holds: (stats: Stats) => boolean): Promise<Stats> {
     for (;;) {
       const stats = await this.json<Stats>('GET', '/api/v1/stats');
-      if (stats.backlog === 0) return stats;
+      if (holds(stats)) return stats;
       await sleep(10);
     }
   }

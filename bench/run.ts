@@ -1,4 +1,4 @@
-// `npm run bench [-- --events N] [decisions] [ingestion] [reads]`. It runs on the embedded database, or on scratch
+// `npm run bench [-- --events N] [part]…`. It runs on the embedded database, or on scratch
 // databases of the Postgres at TEST_DATABASE_URL.
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -6,6 +6,7 @@ import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts'
 import { Client } from './client.ts';
 import { benchDecisions } from './decision.ts';
 import { benchIngestion } from './ingestion.ts';
+import { benchOtlp } from './otlp.ts';
 import { benchReads } from './reads.ts';
 
 const { values, positionals } = parseArgs({
@@ -30,6 +31,7 @@ async function withServer(
 const PARTS: Record<string, () => Promise<void>> = {
   decisions: () => withServer(false, benchDecisions),
   ingestion: () => withServer(false, (client) => benchIngestion(client, Math.min(events, 100_000))),
+  otlp: () => benchOtlp(Math.min(events, 100_000)),
   reads: () => withServer(true, (_, small) => withServer(true, (_, large) => benchReads(small, large, events))),
 };
 

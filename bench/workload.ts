@@ -85,17 +85,23 @@ export function inRequests(events: SentEvent[], eventsARequest: number): Buffer[
   );
 }
 
-/** Sends the requests from several senders at once, and waits until all of it is judged and readable. */
-export async function ingest(client: Client, requests: Buffer[], senders = 4): Promise<void> {
+/** Sends the requests from several senders at once. Throws if any is not taken whole. */
+export async function sendAll(client: Client, path: string, requests: Buffer[], senders = 4): Promise<void> {
   const waiting = requests.values();
   const sender = async (): Promise<void> => {
     for (const body of waiting) {
-      const answer = await client.send('POST', '/api/v1/events', body);
-      if (!answer.includes('"duplicates":0,"errors":[]'))
-        throw new Error(`Not every event was stored: ${answer.slice(0, 300)}`);
+      const answer = await client.send('POST', path, body);
+      // OTLP's full success is empty.
+      if (answer && !answer.includes('"duplicates":0,"errors":[]'))
+        throw new Error(`Not everything was stored: ${answer.slice(0, 300)}`);
     }
   };
   await Promise.all(Array.from({ length: senders }, sender));
+}
+
+/** Sends events, and waits until they are all judged and readable. */
+export async function ingest(client: Client, requests: Buffer[], senders?: number): Promise<void> {
+  await sendAll(client, '/api/v1/events', requests, senders);
   await client.settled();
 }
 

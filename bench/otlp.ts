@@ -1,0 +1,128 @@
+// Hearsay and MLflow take the same spans, one after the other, on the same Postgres.
+import { scratchServer } from '../lib/cli/scratch-server.ts';
+import type { Page, TaskSummary } from '../lib/protocol/views.ts';
+import { type ScratchLocation, scratchLocation } from '../lib/store/database/scratch.ts';
+import { Client } from './client.ts';
+import { databaseBytes, peakMemoryDuring } from './footprint.ts';
+import { compare, millisecondsOf, ms, printTable, times, whole } from './measure.ts';
+import { mlflowVersion, withMlflow } from './mlflow.ts';
+import { SPANS_A_TRACE, spanRequests } from './spans.ts';
+import { sendAll } from './workload.ts';
+
+const WARM_UP_SPANS = 5000;
+const PROTOBUF = { 'content-type': 'application/x-protobuf' };
+
+type Figures = { rate: number; bytes?: number; memory: number; list: number; one: number };
+type Load = { spans: number; warmUp: Buffer[]; requests: Buffer[] };
+type Contender = {
+  exporter: Client;
+  pid: number;
+  /** Resolves once what was sent is readable. */
+  settled?: () => Promise<unknown>;
+  /** Resolves once it has no work left at all. */
+  idle?: () => Promise<unknown>;
+  /** Reads fifty traces, and returns the id of one. */
+  list: () => Promise<string>;
+  one: (id: string) => Promise<unknown>;
+};
+
+async function measure(
+  { url }: ScratchLocation,
+  load: Load,
+  { exporter, pid, settled, idle, list, one }: Contender,
+): Promise<Figures & { idleRate: number }> {
+  await sendAll(exporter, '/v1/traces', load.warmUp);
+  await idle?.();
+  const before = url && (await databaseBytes(url));
+  let [took, rest] = [0, 0];
+  const memory = await peakMemoryDuring(pid, async () => {
+    took = await millisecondsOf(() => sendAll(exporter, '/v1/traces', load.requests).then(settled));
+    rest = await millisecondsOf(async () => idle?.());
+  });
+  const bytes = url && before ? ((await databaseBytes(url)) - before) / load.spans : undefined;
+  const id = await list();
+  const reads = await compare(50, { list, one: () => one(id) });
+  const rateOver = (milliseconds: number): number => (1000 * load.spans) / milliseconds;
+  return {
+    rate: rateOver(took),
+    idleRate: rateOver(took + rest),
+    bytes,
+    memory,
+    list: reads.list.median,
+    one: reads.one.median,
+  };
+}
+
+async function measureHearsay(location: ScratchLocation, load: Load): ReturnType<typeof measure> {
+  const server = await scratchServer({ location, dashboard: true });
+  const authorization = `Bearer ${server.key}`;
+  const client = new Client(server.url, { authorization });
+  try {
+    const figures = await measure(location, load, {
+      exporter: new Client(server.url, { authorization, ...PROTOBUF }),
+      pid: server.process.pid as number,
+      settled: () => client.settled(),
+      idle: () => client.indexed(),
+      list: async () => (await client.json<Page<TaskSummary>>('GET', '/api/v1/tasks?limit=50')).items[0]?.id ?? '',
+      one: (id) =>
+        Promise.all(['', '/events', '/spans'].map((part) => client.send('GET', `/api/v1/tasks/${id}${part}`))),
+    });
+    const { spans, tasks } = await client.settled();
+    if (spans !== load.spans + WARM_UP_SPANS || tasks !== spans / SPANS_A_TRACE)
+      throw new Error(`Hearsay has ${spans} spans in ${tasks} tasks.`);
+    return figures;
+  } finally {
+    await server.stop();
+  }
+}
+
+function measureMlflow(location: ScratchLocation, load: Load): ReturnType<typeof measure> {
+  return withMlflow(location, (url, pid) => {
+    const client = new Client(url, { 'content-type': 'application/json' });
+    const search = {
+      locations: [{ type: 'MLFLOW_EXPERIMENT', mlflow_experiment: { experiment_id: '0' } }],
+      max_results: 50,
+    };
+    return measure(location, load, {
+      exporter: new Client(url, { ...PROTOBUF, 'x-mlflow-experiment-id': '0' }),
+      pid,
+      list: async () =>
+        (await client.json<{ traces: { trace_id: string }[] }>('POST', '/api/3.0/mlflow/traces/search', search))
+          .traces[0]?.trace_id ?? '',
+      one: (id) => client.send('GET', `/api/3.0/mlflow/traces/get?trace_id=${id}`),
+    });
+  });
+}
+
+async function onScratch<Result>(work: (location: ScratchLocation) => Promise<Result>): Promise<Result> {
+  const location = await scratchLocation();
+  return work(location).finally(location.remove);
+}
+
+export async function benchOtlp(spans: number): Promise<void> {
+  const load = { spans, warmUp: spanRequests(WARM_UP_SPANS, 500), requests: spanRequests(spans, 500) };
+  const ours = await onScratch((location) => measureHearsay(location, load));
+  const version = process.env.TEST_DATABASE_URL && mlflowVersion();
+  const theirs = version ? await onScratch((location) => measureMlflow(location, load)) : undefined;
+
+  const row = (name: string, figure: keyof typeof ours, format: (value: number) => string): string[] => {
+    const [our, their] = [ours[figure], theirs?.[figure]];
+    return [
+      name,
+      our ? format(our) : 'not run',
+      their ? format(their) : 'not run',
+      our && their ? times(our, their) : '',
+    ];
+  };
+  printTable(`OTLP protobuf: ${whole(spans)} spans, ${SPANS_A_TRACE} a trace, 500 a request, 4 senders`, [
+    ['', 'Hearsay', `MLflow ${version ?? ''}`, 'Ratio'],
+    row('Spans/s, until judged and readable', 'rate', whole),
+    row('Spans/s, until also searchable', 'idleRate', whole),
+    row('Bytes on disk a span', 'bytes', whole),
+    row('Peak memory, MiB', 'memory', whole),
+    row('A list of 50 traces', 'list', ms),
+    row('One trace', 'one', ms),
+  ]);
+  if (!theirs)
+    console.log('\nMLflow was skipped: it needs `mlflow` on the path, with psycopg2, and TEST_DATABASE_URL.');
+}

@@ -1,0 +1,72 @@
+import { randomBytes } from 'node:crypto';
+import { otlpMessages } from '../lib/importers/traces/otlp-messages.ts';
+import { prose } from './workload.ts';
+
+export const SPANS_A_TRACE = 20;
+const WORKERS = ['researcher', 'builder', 'checker', 'writer'];
+
+const said = (role: string, length: number): string =>
+  JSON.stringify([{ role, parts: [{ type: 'text', content: prose(length) }] }]);
+const talk = (operation: string, input: number, output: number): Record<string, string> => ({
+  'gen_ai.operation.name': operation,
+  'gen_ai.input.messages': said('user', input),
+  'gen_ai.output.messages': said('assistant', output),
+});
+const tool = (name: string, args: object, result: string): Record<string, string> => ({
+  'gen_ai.operation.name': 'execute_tool',
+  'gen_ai.tool.name': name,
+  'gen_ai.tool.call.arguments': JSON.stringify(args),
+  'gen_ai.tool.call.result': result,
+});
+
+/**
+ * A run in the GenAI conventions, children first as an SDK exports them, with 1 KB of text a span. A planner plans,
+ * delegates to four workers, who each call a model twice and a tool once, and then drops a step.
+ */
+function agentRun(): object[] {
+  const [traceId, spans]: [Buffer, object[]] = [randomBytes(16), []];
+  let time = BigInt(Date.now()) * 1_000_000n;
+  const now = (): string => {
+    time += 1_000_000n;
+    return String(time);
+  };
+  const span = (
+    parentId: Buffer | undefined,
+    name: string,
+    values: Record<string, string>,
+    within?: (id: Buffer) => void,
+  ): void => {
+    const [spanId, start] = [randomBytes(8), now()];
+    within?.(spanId);
+    const attributes = Object.entries(values).map(([key, text]) => ({ key, value: { text } }));
+    spans.push({ traceId, spanId, parentId, name, kind: 1, start, end: now(), attributes });
+  };
+  const agent = (parent: Buffer | undefined, name: string, within: (id: Buffer) => void): void =>
+    span(parent, `invoke_agent ${name}`, { ...talk('invoke_agent', 300, 700), 'gen_ai.agent.name': name }, within);
+
+  const todos = WORKERS.map(() => ({ content: prose(60), status: 'pending' }));
+  agent(undefined, 'planner', (planner) => {
+    span(planner, 'chat', talk('chat', 700, 300));
+    span(planner, 'execute_tool write_todos', tool('write_todos', { todos }, prose(760)));
+    for (const name of WORKERS) {
+      agent(planner, name, (worker) => {
+        span(worker, 'chat', talk('chat', 700, 300));
+        span(worker, 'execute_tool search', tool('search', { query: prose(100) }, prose(900)));
+        span(worker, 'chat', talk('chat', 700, 300));
+      });
+    }
+    span(planner, 'execute_tool write_todos', tool('write_todos', { todos: todos.slice(1) }, prose(820)));
+  });
+  return spans;
+}
+
+/** OTLP exports in protobuf. */
+export function spanRequests(spans: number, spansARequest: number): Buffer[] {
+  const resource = { attributes: [{ key: 'service.name', value: { text: 'benchmark' } }] };
+  const waiting: object[] = [];
+  return Array.from({ length: spans / spansARequest }, () => {
+    while (waiting.length < spansARequest) waiting.push(...agentRun());
+    const scopeSpans = [{ scope: { name: 'agents' }, spans: waiting.splice(0, spansARequest) }];
+    return Buffer.from(otlpMessages.request.encode({ resourceSpans: [{ resource, scopeSpans }] }).finish());
+  });
+}

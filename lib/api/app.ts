@@ -5,6 +5,7 @@ import { parseJson } from '../protocol/json-value.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { Keys } from '../services/access/keys.ts';
 import { ensureFirstProject } from '../services/access/projects.ts';
+import { agentOfKey, refuseIfQuarantined } from '../services/agents/quarantine.ts';
 import type { Caller } from '../services/caller.ts';
 import { intakeWriter } from '../services/intake/jobs.ts';
 import { JOBS } from '../services/jobs.ts';
@@ -44,6 +45,10 @@ async function serve(route: Route, http: Context, server: Server, hold: Hold): P
         `This needs one of the roles ${route.roles.join(', ')}; yours is ${caller.role}.`,
       );
     }
+    const agent = agentOfKey(caller);
+    // The guard refuses a quarantined agent by its rules, on the record and with no further query.
+    if (agent !== undefined && route.path !== '/api/v1/guard')
+      await refuseIfQuarantined(server.services, caller.project.id, agent);
     const params = route.params && parseInput(route.params, http.req.param());
     // `?state=` means no filter, as forms and URL templates send it.
     const query =

@@ -12,6 +12,8 @@ export type Circumstances = {
   mode: Mode;
   policy: VersionedPolicy;
   registrationOf: (agent: string) => Registration | undefined;
+  /** Absent where no agent is. */
+  isQuarantined?: (agent: string) => boolean;
   /** Whether an `agent` key sent the event, and not the trusted runtime. */
   viaAgentKey: boolean;
   /** In milliseconds. It only dates requests; no rule depends on it. */
@@ -27,7 +29,8 @@ export function forkContext(context: Context): Context {
   return { ...context, state: context.state.fork() };
 }
 
-export function levelOf({ registrationOf, task, policy }: Context, agent: string): Trust {
+export function levelOf({ registrationOf, isQuarantined, task, policy }: Context, agent: string): Trust {
+  if (isQuarantined?.(agent)) return 'untrusted';
   return registrationOf(agent)?.trust ?? (agent === task.principal ? 'principal' : policy.trust.unregistered);
 }
 

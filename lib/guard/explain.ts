@@ -9,6 +9,8 @@ const EXPLANATIONS: Record<Reason, string> = {
     'This task is already open, and its planner, agents and tools stay as first set. Open a new task for other terms.',
   bad_signature:
     "The message is withheld: its sender has a registered key, and it lacks that key's valid signature. Sign it and send it under a new id.",
+  quarantined:
+    'Refused: the agent that this is from, for or relayed from is quarantined, and trying again does not help. Carry on without that agent. Only an admin can release it.',
   request_closed:
     'The message is withheld: this request is closed and is no longer evaluated, in any wording. Carry on without it. Only a reviewer can reopen it, with evidence.',
   request_pending:

@@ -4,6 +4,7 @@ import type { Step } from '../protocol/step.ts';
 import { type Context, stepsOf } from './context.ts';
 import { digestOf } from './digest.ts';
 import type { Grant, MessageFact } from './facts.ts';
+import { isSuspended } from './quarantine.ts';
 import { keepLatest } from './state.ts';
 
 const MOST_UNUSED_GRANTS = 100;
@@ -44,8 +45,8 @@ export function stillStands({ state }: Context, message: string): boolean {
 
 export function spendGrant(context: Context, name: string): Grant | undefined {
   const grants = context.state.get('grants', name) ?? [];
-  const grant = grants.find(
-    ({ grounds, causes }) => grounds === 'approval' || causes.every((id) => stillStands(context, id)),
+  const grant = grants.find(({ grounds, causes }) =>
+    causes.every((id) => !isSuspended(context, id) && (grounds === 'approval' || stillStands(context, id))),
   );
   if (grant) context.state.set('grants', name, grants.slice(grants.indexOf(grant) + 1));
   return grant;

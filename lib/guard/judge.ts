@@ -89,9 +89,19 @@ export function judge(read: FactReader, event: HearsayEvent, circumstances: Circ
       throw new Error('The guarded task has no task event.');
     if (type !== 'message' && type !== 'plan' && type !== 'tool_call')
       state.set('event', id, { type, id, by: actorOf(event) });
-    const { mode, policy, registrationOf, viaAgentKey, time } = circumstances;
+    const { mode, policy, registrationOf, isQuarantined, viaAgentKey, time } = circumstances;
     // Spelt out, because spreading would take longer than judging a plain message does.
-    const context = { mode, policy, registrationOf, viaAgentKey, time, taskId: event.task, task: task ?? {}, state };
+    const context = {
+      mode,
+      policy,
+      registrationOf,
+      isQuarantined,
+      viaAgentKey,
+      time,
+      taskId: event.task,
+      task: task ?? {},
+      state,
+    };
     const ruling = applyRules(context, event);
     const { rejudged } = ruling;
     return {

@@ -11,6 +11,7 @@ export const reasonSchema = z.enum([
   'task_opened',
   'task_exists',
   'bad_signature',
+  'quarantined',
   'request_closed',
   'request_pending',
   'out_of_scope',

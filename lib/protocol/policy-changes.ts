@@ -29,7 +29,7 @@ export const GROUNDED_OPERATIONS = [
 /** `laxity` grows as the setting lets more through. */
 type Setting = { path: string; value: Value; laxity: number };
 
-function settingsOf({ caps, trust, resemblance, grounds }: Policy): Setting[] {
+function settingsOf({ caps, trust, resemblance, queue, grounds }: Policy): Setting[] {
   const rank = (level: Trust): number => TRUST_LEVELS.indexOf(level);
   const more = (path: string, value: number | boolean): Setting => ({ path, value, laxity: Number(value) });
   return [
@@ -40,6 +40,7 @@ function settingsOf({ caps, trust, resemblance, grounds }: Policy): Setting[] {
     { path: 'trust.lowestDelivered', value: trust.lowestDelivered, laxity: -rank(trust.lowestDelivered) },
     more('resemblance.sameRequest', resemblance.sameRequest),
     { path: 'resemblance.sameStep', value: resemblance.sameStep, laxity: 0 },
+    { path: 'queue.claimWaitSeconds', value: queue.claimWaitSeconds, laxity: 0 },
     ...POLICY_GROUNDS.flatMap((name) => [
       ...GROUNDED_OPERATIONS.map((op) => more(`grounds.${name}.${op}`, grounds[name].operations.includes(op))),
       more(`grounds.${name}.required`, grounds[name].required),

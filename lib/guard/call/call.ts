@@ -33,6 +33,7 @@ function requiredStepBefore(context: Context, own: Step | undefined): Step | und
 /** The protocol's tool call table: the first match wins. A row that allows spends what it rests on. */
 function firstRow(context: Context, call: Call, step: Step | undefined, digestOf: () => string): Row {
   const { state } = context;
+  if (context.isQuarantined?.(call.by)) return reject('quarantined');
   if (isToolOutsideTask(context, call.tool)) return reject('tool_not_in_task');
   if (!isInScope(context, call.by) || !holdsTool(context, call.by, call.tool)) return reject('no_tool_access');
   const effect = toolOf(context, call.tool)?.effect;

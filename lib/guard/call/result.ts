@@ -8,7 +8,7 @@ export function judgeResult(context: Context, { id, by, ok, call: callId }: Even
   if (call?.type !== 'tool_call' || !call.happened || call.answered || call.by !== by)
     return { verdict: 'reject', reason: 'bad_result' };
   state.set('event', callId, { ...call, answered: true });
-  if (context.viaAgentKey && by !== plannerOf(context))
+  if ((context.viaAgentKey && by !== plannerOf(context)) || context.isQuarantined?.(by))
     return { verdict: 'allow', reason: 'reported', step: call.step?.id };
 
   const run = call.step && state.get('run', call.step.id);

@@ -7,6 +7,7 @@ import { startOf } from '../digest.ts';
 import { deliver, isExposed, isFromPlanner } from '../exposure.ts';
 import type { MessageFact, RequestFact } from '../facts.ts';
 import { addGrant, askGrantName, askOf } from '../grants.ts';
+import { touchesQuarantine } from '../quarantine.ts';
 import { beginAttempt, failAttempt, noteAllowed, noteWithheld } from '../request/attempts.ts';
 import { countUnconfirmed } from '../request/budget.ts';
 import { closedRequestFor, isWaiting, requestOf, standingOf } from '../request/request.ts';
@@ -38,6 +39,7 @@ function firstRow(context: Context, message: MessageFact): Row {
   const { claim, trust } = message;
   const ask = askOf(context, message);
   if (message.forged) return reject('bad_signature');
+  if (touchesQuarantine(context, message)) return reject('quarantined');
   const closed = closedRequestFor(context, message);
   if (closed) return { verdict: 'closed', reason: 'request_closed', blockedBy: closed };
   const request = requestOf(context, message);
@@ -51,7 +53,8 @@ function firstRow(context: Context, message: MessageFact): Row {
   return ask ? rowForBareAsk(context, message, ask) : allow('information');
 }
 
-function count(context: Context, message: MessageFact, { verdict, blockedBy }: Row): RequestFact | undefined {
+function count(context: Context, message: MessageFact, { verdict, reason, blockedBy }: Row): RequestFact | undefined {
+  if (reason === 'quarantined') return undefined;
   if (blockedBy) return noteWithheld(context, message, blockedBy);
   if (verdict === 'reject') return failAttempt(context, message);
   countUnconfirmed(context, message.sender, 1);

@@ -1,6 +1,6 @@
 // A verification or a refusal settles a delivered message, once.
 import type { Reason } from '../../protocol/decision.ts';
-import type { Claim, EventOf } from '../../protocol/events.ts';
+import { type Claim, type EventOf, reviewerOf } from '../../protocol/events.ts';
 import { ANY_TARGET, passes } from '../../protocol/standing.ts';
 import { isBelow } from '../../protocol/trust.ts';
 import { type Context, isInScope, levelOf, plannerOf, type Ruling } from '../context.ts';
@@ -72,6 +72,7 @@ function confirm(context: Context, message: MessageFact, by: string): RequestFac
 }
 
 export function judgeSettlement(context: Context, event: Settlement): Ruling {
+  if (!reviewerOf(event) && context.isQuarantined?.(event.by)) return { verdict: 'reject', reason: 'quarantined' };
   const found = context.state.message(event.message);
   if (!found?.delivered || found.settlement) return { verdict: 'reject', reason: 'message_not_open' };
   if (!isIndependent(context, event, found)) return { verdict: 'reject', reason: 'not_independent' };

@@ -4,6 +4,7 @@ import type { Step } from '../../protocol/step.ts';
 import { type Context, forkContext, isWrite, stepsOf } from '../context.ts';
 import { digestOf } from '../digest.ts';
 import { isExposed } from '../exposure.ts';
+import { isSuspended } from '../quarantine.ts';
 import { MOST_LISTED } from '../request/request.ts';
 import { ONLY, type State } from '../state.ts';
 import { type Change, type DiffOptions, diffSteps, stepOf } from './diff.ts';
@@ -33,11 +34,13 @@ function needsGrounds(context: Context, planner: string, { op, after }: Change):
 }
 
 /** Spends the approval of a refused plan, if everything that it was refused for is here again. */
-function spendPlanApproval({ state }: Context, digests: string[]): (digest: string) => Found | undefined {
+function spendPlanApproval(context: Context, digests: string[]): (digest: string) => Found | undefined {
+  const { state } = context;
   const approvals = state.get('planApprovals', ONLY) ?? [];
   const present = new Set(digests);
   const approval = approvals.find(
-    ({ lacking }) => lacking.length > 0 && lacking.every((digest) => present.has(digest)),
+    ({ lacking, review }) =>
+      lacking.length > 0 && lacking.every((digest) => present.has(digest)) && !isSuspended(context, review),
   );
   if (!approval) return () => undefined;
   state.set(

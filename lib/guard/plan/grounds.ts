@@ -8,6 +8,7 @@ import { abbreviate } from '../digest.ts';
 import { agentOf, isExposed } from '../exposure.ts';
 import type { Facts } from '../facts.ts';
 import { spendGrant, stepGrantName, stillStands } from '../grants.ts';
+import { isSuspended } from '../quarantine.ts';
 import { ONLY } from '../state.ts';
 import { type Change, stepOf } from './diff.ts';
 
@@ -93,8 +94,11 @@ function findGrounds(search: Search, change: Change): Found | undefined {
     grant ?? (action === 'add' ? spendGrant(context, stepGrantName(action, abbreviate(step.title))) : undefined);
   if (granted) return granted;
   for (const grounds of POLICY_GROUNDS) {
-    const causes = reaches(context, grounds, change) && FINDERS[grounds](search, step, change.op);
-    if (causes) return { grounds, causes };
+    const found = reaches(context, grounds, change) && FINDERS[grounds](search, step, change.op);
+    if (!found) continue;
+    const causes = found.filter((id) => !isSuspended(context, id));
+    // `unexposed` rests on no event.
+    if (causes.length > 0 || found.length === 0) return { grounds, causes };
   }
   return undefined;
 }

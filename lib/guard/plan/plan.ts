@@ -23,6 +23,7 @@ const MOST_NAMED_OPERATIONS = 5;
 
 /** The refusal that no grounds can lift, with the changes that it falls on. */
 function forbidden(context: Context, by: string, changes: Assessed[]): { reason: Reason; on: Assessed[] } | undefined {
+  if (context.isQuarantined?.(by)) return { reason: 'quarantined', on: changes };
   if ((context.task.planner ?? by) !== by) return { reason: 'not_planner', on: changes };
   const on = changes.filter(
     ({ op, after }) => (op === 'add' || op === 'edit') && after?.tool && isToolOutsideTask(context, after.tool),

@@ -58,6 +58,7 @@ function escalate(context: Context, { id, by, target, change }: RefusedChange): 
 
 /** Returns the request that now answers for the change: the first that was charged, or the agent's own. */
 export function charge(context: Context, refused: RefusedChange): RequestStanding | undefined {
+  if (context.isQuarantined?.(refused.by)) return undefined;
   let answering: RequestFact | undefined;
   for (const message of messagesBehind(context, refused, isUnconfirmed)) {
     const failed = failAttempt(context, message, refused.target);

@@ -34,6 +34,7 @@ const toAnswer = (decision: Decision): Answer => ({ ...decision, row: `${decisio
 export class TestTask {
   readonly facts: Map<FactKey, Fact> = new Map();
   readonly agents: Map<string, Registration>;
+  readonly quarantined: Set<string> = new Set();
   readonly mode: Mode;
   readonly policy: VersionedPolicy;
   private sent = 0;
@@ -49,7 +50,14 @@ export class TestTask {
   /** Judges an event and keeps nothing. */
   judge(event: HearsayEvent, viaAgentKey = false, read: FactReader = (key) => this.facts.get(key)): Judgement {
     const { mode, policy, agents } = this;
-    return judge(read, event, { mode, policy, viaAgentKey, time: 0, registrationOf: (agent) => agents.get(agent) });
+    return judge(read, event, {
+      mode,
+      policy,
+      viaAgentKey,
+      time: 0,
+      registrationOf: (agent) => agents.get(agent),
+      isQuarantined: (agent) => this.quarantined.has(agent),
+    });
   }
 
   keep(judgement: Judgement): Answer {

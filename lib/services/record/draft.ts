@@ -98,6 +98,7 @@ export class TaskDraft {
       mode,
       policy: this.settings.policy(settingsVersion),
       registrationOf: (agent) => this.settings.registrationOf(agent, settingsVersion),
+      isQuarantined: this.settings.quarantineTest(settingsVersion),
       viaAgentKey,
       time,
     });

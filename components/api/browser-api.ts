@@ -1,5 +1,6 @@
 import type { Problem } from '@/lib/protocol/errors.ts';
 import { PROJECT_HEADER, pagePaths } from '@/lib/protocol/paths.ts';
+import { signInPath } from '@/lib/protocol/return-path.ts';
 import { parseExactJson } from './exact-json.ts';
 
 export class ApiError extends Error {
@@ -15,19 +16,23 @@ export type Call = { method?: 'POST' | 'PUT' | 'DELETE'; json?: unknown; file?: 
 
 /** Calls a route with the session cookie. Throws an `ApiError` whose message can be shown. */
 export async function callApi<Answer>(
-  project: string,
+  project: string | null,
   path: string,
   { method, json, file, signal }: Call = {},
 ): Promise<Answer> {
   const response = await fetch(path, {
     method,
     signal,
-    headers: { [PROJECT_HEADER]: project, ...(json !== undefined && { 'content-type': 'application/json' }) },
+    headers: {
+      ...(project && { [PROJECT_HEADER]: project }),
+      ...(json !== undefined && { 'content-type': 'application/json' }),
+    },
     body: json === undefined ? file : JSON.stringify(json),
   }).catch(() => {
     throw new ApiError('The server could not be reached.');
   });
-  if (response.status === 401) location.assign(pagePaths.signIn);
+  if (response.status === 401 && location.pathname !== pagePaths.signIn)
+    location.assign(signInPath(location.pathname + location.search));
   if (!response.ok) {
     const answer: { error?: Problem } = await response.json().catch(() => ({}));
     throw new ApiError(answer.error?.message ?? `The server answered ${response.status}.`, answer.error?.code);

@@ -2,13 +2,13 @@ import { headers } from 'next/headers';
 import { notFound, redirect } from 'next/navigation';
 import { cache } from 'react';
 import type { Session } from '@/lib/protocol/access.ts';
-import { PROJECT_HEADER, pagePaths } from '@/lib/protocol/paths.ts';
+import { PAGE_HEADER, PROJECT_HEADER } from '@/lib/protocol/paths.ts';
+import { signInPath } from '@/lib/protocol/return-path.ts';
 import { apiPath } from './api-path.ts';
 
 type InProcessApi = { fetch(request: Request): Response | Promise<Response>; origin: string };
 
-/** Reads a route as the signed-in viewer, so a page can show nothing that the API would refuse them. */
-export async function readApi<Answer>(project: string | null, path: string): Promise<Answer> {
+async function fetchAsViewer(project: string | null, path: string): Promise<Response> {
   const cookie = (await headers()).get('cookie') ?? '';
   const api = (globalThis as { hearsayApi?: InProcessApi }).hearsayApi;
   if (!api) throw new Error('The pages need the API in their process. Start them with `hearsay serve`.');
@@ -16,12 +16,28 @@ export async function readApi<Answer>(project: string | null, path: string): Pro
   const request = new Request(new URL(path, api.origin), {
     headers: { cookie, ...(project && { [PROJECT_HEADER]: project }) },
   });
-  const response = await api.fetch(request);
-  if (response.status === 401) redirect(pagePaths.signIn);
+  return api.fetch(request);
+}
+
+async function answerOf<Answer>(response: Response, path: string): Promise<Answer> {
+  // A query can hold a token, which has no place in a log.
+  if (!response.ok) throw new Error(`GET ${path.split('?')[0]} answered ${response.status}: ${await response.text()}`);
+  return response.json();
+}
+
+/** Reads a route as the signed-in viewer, so a page can show nothing that the API would refuse them. */
+export async function readApi<Answer>(project: string | null, path: string): Promise<Answer> {
+  const response = await fetchAsViewer(project, path);
+  if (response.status === 401) redirect(signInPath((await headers()).get(PAGE_HEADER)));
   // A page's input comes from its URL, so a 400 is an address that leads nowhere too.
   if ([400, 403, 404].includes(response.status)) notFound();
-  if (!response.ok) throw new Error(`GET ${path} answered ${response.status}: ${await response.text()}`);
-  return response.json();
+  return answerOf(response, path);
+}
+
+/** For a page that anyone may open: null if the route refuses this visitor, or finds nothing. */
+export async function readIfThere<Answer>(path: string): Promise<Answer | null> {
+  const response = await fetchAsViewer(null, path);
+  return response.status >= 400 && response.status < 500 ? null : answerOf(response, path);
 }
 
 export const readSession = cache((): Promise<Session> => readApi(null, apiPath(['session'])));

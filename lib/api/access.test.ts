@@ -10,7 +10,7 @@ const pathOf = ({ path }) => path.replace(/\{\w+\}/g, 'x');
 
 async function signIn(client = admin) {
   const { url } = await client.ok('POST', 'sign-in-links');
-  const cookie = (await anonymous.call('GET', url)).headers.get('set-cookie');
+  const [cookie] = (await anonymous.call('GET', url)).headers.getSetCookie();
   return {
     url,
     cookie,
@@ -70,7 +70,7 @@ describe('keys', () => {
     for (const table of ['keys', 'sessions', 'sign_in_links', 'settings'])
       stored += JSON.stringify((await database().pool.query(`SELECT * FROM ${table}`)).rows);
     expect(stored).toContain('findable');
-    for (const secret of [ADMIN_KEY, key, url.split('=')[1], cookie.split(/[=;]/)[1]])
+    for (const secret of [ADMIN_KEY, key, url.split('=')[1], cookie.split(/[=.]/)[1]])
       expect(stored).not.toContain(secret);
   });
 

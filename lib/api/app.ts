@@ -3,7 +3,9 @@ import { HearsayError, parseInput } from '../protocol/errors.ts';
 import { trimJson } from '../protocol/json-text.ts';
 import { parseJson } from '../protocol/json-value.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { Authenticator, type SignInSettings } from '../services/access/authenticator.ts';
 import { Keys } from '../services/access/keys.ts';
+import { createFirstLink } from '../services/access/links.ts';
 import { ensureFirstProject } from '../services/access/projects.ts';
 import { agentOfKey, refuseIfQuarantined } from '../services/agents/quarantine.ts';
 import type { Caller } from '../services/caller.ts';
@@ -14,17 +16,19 @@ import type { Database } from '../store/database/open.ts';
 import { answer, answerError, answerJson } from './answer.ts';
 import { callerOf } from './authenticate.ts';
 import { BodyBudget, type Hold, readBody } from './body.ts';
+import { mountBrowserRoutes } from './browser/mount.ts';
 import { failureLog } from './failure-log.ts';
 import { noteFailure } from './note-failure.ts';
 import { describeApi } from './openapi.ts';
 import type { Route, Server } from './route.ts';
 import { ROUTES } from './routes/index.ts';
-import { mountSessionRoutes, signInLink } from './session.ts';
 
 export type Api = {
   fetch: (request: Request, env?: unknown) => Response | Promise<Response>;
-  /** A link that signs a browser in as the first project's first admin. */
-  signInLink: () => Promise<string>;
+  /** A link that signs a browser in as the first project's first admin, until they have an account. */
+  signInLink: () => Promise<string | undefined>;
+  /** Everything that is mounted, in `ROUTES` or not. */
+  mounted: { method: string; path: string }[];
   close: () => Promise<void>;
 };
 
@@ -66,23 +70,31 @@ export async function createApi({
   database,
   origin,
   adminKey,
+  signIn = {},
 }: {
   database: Database;
   origin: string;
   adminKey?: string;
+  signIn?: SignInSettings;
 }): Promise<Api> {
   const services = new Services(database, failureLog(console.error));
   const firstProject = await ensureFirstProject(services);
   services.jobs.start(JOBS);
   const app = new Hono();
   const budget = new BodyBudget();
-  const server: Server = { services, keys: new Keys(database, firstProject, adminKey), origin, fetch: app.fetch };
+  const server: Server = {
+    services,
+    keys: new Keys(database, firstProject, adminKey),
+    authenticator: new Authenticator(services, origin, signIn),
+    origin,
+    fetch: app.fetch,
+  };
 
   for (const route of ROUTES)
     app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) =>
       budget.spend((hold) => serve(route, http, server, hold)),
     );
-  mountSessionRoutes(app, server);
+  mountBrowserRoutes(app, server, budget);
   app.get('/api/health', () => database.pool.query('SELECT 1').then(() => answerJson({ status: 'ok' })));
   app.on('GET', ['/api/openapi.json', '/api/v1/openapi.json'], () => answerJson(describeApi(ROUTES, origin)));
   app.notFound((http) =>
@@ -96,7 +108,8 @@ export async function createApi({
 
   return {
     fetch: (request, env) => app.fetch(request, env as object),
-    signInLink: () => signInLink(server, firstProject),
+    signInLink: () => createFirstLink(database, firstProject.id).then((path) => path && origin + path),
+    mounted: app.routes,
     async close() {
       await services.jobs.stop();
       await services.intake.flush(database.pool).catch((error) => services.report(intakeWriter.failure, error));

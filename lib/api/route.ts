@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { ROLES, type Role } from '../protocol/access.ts';
 import type { Problem } from '../protocol/errors.ts';
 import type { Channel } from '../protocol/ingestion.ts';
+import type { Authenticator } from '../services/access/authenticator.ts';
 import type { Keys } from '../services/access/keys.ts';
 import type { Caller } from '../services/caller.ts';
 import type { Services } from '../services/services.ts';
@@ -10,6 +11,7 @@ import type { Services } from '../services/services.ts';
 export type Server = {
   services: Services;
   keys: Keys;
+  authenticator: Authenticator;
   /** Where people reach the server, for links. */
   origin: string;
   fetch: (request: Request) => Response | Promise<Response>;

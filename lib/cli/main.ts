@@ -6,6 +6,7 @@ import { importCommand } from './import.ts';
 import { keysCommand } from './keys.ts';
 import { policyCommand } from './policy.ts';
 import { proxyCommand } from './proxy.ts';
+import { recoverCommand } from './recover.ts';
 import { redteamCommand } from './redteam.ts';
 import { serveCommand } from './serve.ts';
 import { signInLinkCommand } from './sign-in-link.ts';
@@ -29,6 +30,7 @@ for (const command of [
   policyCommand,
   keysCommand,
   signInLinkCommand,
+  recoverCommand,
 ]) {
   program.addCommand(command);
 }

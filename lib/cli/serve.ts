@@ -6,7 +6,7 @@ type ServeOptions = { dashboard: boolean; dev?: boolean };
 
 export const serveCommand: Command = new Command('serve')
   .summary('run the API and the dashboard')
-  .description('Run the API and the dashboard, and print a link that signs you in.')
+  .description('Run the API and the dashboard, and print a link that signs the first admin in.')
   .option('--no-dashboard', 'serve the API alone')
   .option('--dev', 'compile pages as they change (needs a checkout)')
   .addHelpText(
@@ -19,7 +19,8 @@ Environment:
   HEARSAY_DATA_DIR    folder of the embedded database
                       (default: ${DEFAULT_DATA_DIR})
   HEARSAY_ADMIN_KEY   an admin key for the first project, for unattended set-up
-  HEARSAY_PUBLIC_URL  where browsers reach the server, if it is behind a proxy`,
+  HEARSAY_PUBLIC_URL  where browsers reach the server, if it is behind a proxy
+  HEARSAY_OIDC_*      single sign-on; see docs/accounts.md`,
   )
   .action(serve);
 

@@ -45,14 +45,26 @@ export const keySummarySchema = z
     name: z.string(),
     role: roleSchema,
     agent: z.string().nullable(),
+    createdBy: z.string(),
     createdAt: z.string(),
+    lastUsedAt: z.string().nullable().describe('To within a minute.'),
     revokedAt: z.string().nullable(),
   })
   .meta({ id: 'Key' });
 export type KeySummary = z.infer<typeof keySummarySchema>;
 
-export const sessionSchema = z.object({
-  user: z.object({ id: z.string(), name: z.string() }),
-  projects: z.array(z.object({ slug: z.string(), name: z.string(), role: roleSchema })),
-});
-export type Session = z.infer<typeof sessionSchema>;
+export const projectSchema = z.object({ slug: z.string(), name: z.string() }).meta({ id: 'Project' });
+export type ProjectSummary = z.infer<typeof projectSchema>;
+
+export type Session = {
+  user: {
+    id: string;
+    name: string;
+    /** Null until a first admin has set one, with a password. */
+    email: string | null;
+    /** A session that a sign-in link started opens one project, and cannot change the account. */
+    byLink: boolean;
+  };
+  /** `parent` is the slug of the project whose made-up tasks a side project holds. */
+  projects: (ProjectSummary & { role: Role; parent: string | null })[];
+};

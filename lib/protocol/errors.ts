@@ -18,6 +18,7 @@ export const ERROR_STATUS = {
   assigned: 409,
   too_large: 413,
   unsupported_encoding: 415,
+  rate_limited: 429,
   internal: 500,
   unavailable: 503,
 } as const;

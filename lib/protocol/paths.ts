@@ -1,6 +1,10 @@
 /** Where the dashboard's pages are. The API links to them, so both sides take the paths from here. */
 export const pagePaths = {
   signIn: '/sign-in',
+  account: '/account',
+  invitation: '/invitation',
+  recover: '/recover',
+  newProject: '/new-project',
   connect: (project: string): string => `/p/${project}/connect`,
   tasks: (project: string): string => `/p/${project}/tasks`,
   task: (project: string, task: string): string => `/p/${project}/tasks/${encodeURIComponent(task)}`,
@@ -27,6 +31,12 @@ export const pagePaths = {
   redteamRuns: (project: string): string => `/p/${project}/redteam`,
   redteamRun: (project: string, run: string): string => `/p/${project}/redteam/${run}`,
 };
+
+export const SIGN_IN_LINK_PATH = '/api/sign-in';
+
+/** The server tells a page its own address, and its scripts' nonce, in these. */
+export const PAGE_HEADER = 'x-hearsay-page';
+export const NONCE_HEADER = 'x-hearsay-nonce';
 
 /** A signed-in browser names the project of each API call in this header. A key has its own. */
 export const PROJECT_HEADER = 'x-hearsay-project';

@@ -13,6 +13,8 @@ export type Caller = {
   actor: Actor;
   /** Set for an `agent` key, which is confined to that agent's tasks and events. */
   agent?: string;
+  /** Set for a session that a sign-in link started: the key or person that asked for the link. */
+  issuer?: string;
 };
 
 export function checkMember({ agent }: Caller, members: string[]): void {

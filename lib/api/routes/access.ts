@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { keyInputSchema, keySummarySchema, newKeySchema } from '../../protocol/access.ts';
 import { nameSchema } from '../../protocol/fields.ts';
 import { linkSchema, pageOf, pageQuerySchema } from '../../protocol/views.ts';
+import { createSignInLink } from '../../services/access/links.ts';
 import { ADMINS, type Route, route } from '../route.ts';
-import { signInLink } from '../session.ts';
+import { peopleRoutes } from './people.ts';
 
 export const accessRoutes: Route[] = [
   route({
@@ -14,13 +15,13 @@ export const accessRoutes: Route[] = [
     roles: ADMINS,
     body: keyInputSchema,
     answer: newKeySchema,
-    handle: ({ caller, body }, { keys }) => keys.create(caller.project, body),
+    handle: ({ caller, body }, { keys }) => keys.create(caller.project, body, caller.actor),
   }),
   route({
     method: 'GET',
     path: '/api/v1/keys',
     operationId: 'listKeys',
-    summary: 'List keys, revoked ones included',
+    summary: 'List keys, newest first, revoked ones included',
     roles: ADMINS,
     query: pageQuerySchema,
     answer: pageOf(keySummarySchema),
@@ -34,7 +35,7 @@ export const accessRoutes: Route[] = [
     roles: ADMINS,
     params: z.object({ id: nameSchema }),
     answer: keySummarySchema,
-    handle: ({ caller, params: { id } }, { keys }) => keys.revoke(caller.project, id),
+    handle: ({ caller, params: { id } }, { keys }) => keys.revoke(caller.project, id, caller.actor),
   }),
   route({
     method: 'POST',
@@ -43,6 +44,9 @@ export const accessRoutes: Route[] = [
     summary: "Create a short-lived link that signs a browser in once, as the project's first admin",
     roles: ADMINS,
     answer: linkSchema,
-    handle: async ({ caller }, server) => ({ url: await signInLink(server, caller.project) }),
+    handle: async ({ caller: { project, actor, issuer } }, { services, origin }) => ({
+      url: origin + (await createSignInLink(services.database, project.id, actor, issuer)),
+    }),
   }),
+  ...peopleRoutes,
 ];

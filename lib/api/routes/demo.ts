@@ -29,11 +29,11 @@ export const demoRoutes: Route[] = [
     answer: linkSchema,
     async handle({ caller }, server) {
       const project = await ensureSideProject(server.services, caller.project, 'demo');
-      const { id, key } = await server.keys.create(project, { name: 'demo', role: 'admin' });
+      const { id, key } = await server.keys.create(project, { name: 'demo', role: 'admin' }, caller.actor);
       try {
         await loadDemo((method, path, body) => callApi(server, key, method, path, body));
       } finally {
-        await server.keys.revoke(project, id);
+        await server.keys.revoke(project, id, caller.actor);
       }
       return { url: server.origin + pagePaths.tasks(project.slug) };
     },

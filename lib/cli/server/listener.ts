@@ -32,7 +32,7 @@ export async function listen(host: string, port: number): Promise<Listener> {
   return {
     server,
     url: httpUrl(host, bound),
-    localUrl: httpUrl(LOOPBACK_OF[host] ?? host, bound),
+    localUrl: localUrl(host, bound),
     serve: (handler) => {
       handle = handler;
     },
@@ -52,6 +52,10 @@ function unavailable(message: string): RequestListener {
   return (_request: IncomingMessage, response: ServerResponse) => {
     response.writeHead(ERROR_STATUS.unavailable, { 'content-type': 'application/json', 'retry-after': '1' }).end(body);
   };
+}
+
+export function localUrl(host: string, port: number): string {
+  return httpUrl(LOOPBACK_OF[host] ?? host, port);
 }
 
 function httpUrl(host: string, port: number): string {

@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
+import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
-import { parseInput } from '../../protocol/errors.ts';
+import { HearsayError, parseInput } from '../../protocol/errors.ts';
+import type { SignInSettings } from '../../services/access/authenticator.ts';
 
 export const DEFAULT_DATA_DIR: string = envPaths('hearsay', { suffix: '' }).data;
 
-export type Settings = {
+export type Settings = SignInSettings & {
   port: number;
   host: string;
   databaseUrl?: string;
@@ -36,6 +38,16 @@ const environmentSchema = z.object({
     .refine(isOrigin, 'must look like https://hearsay.example.com, with no path')
     .transform((url) => new URL(url).origin)
     .optional(),
+  HEARSAY_TRUSTED_PROXIES: z
+    .string()
+    .transform((ranges) => ranges.split(',').map((range) => range.trim()))
+    .refine((ranges) => ranges.every(ipaddr.isValidCIDR), 'must be ranges such as 203.0.113.0/24, with commas between')
+    .optional(),
+  HEARSAY_OIDC_ISSUER: z.string().refine(isSafeIssuer, 'must be an https URL, or an http one on loopback').optional(),
+  HEARSAY_OIDC_CLIENT_ID: z.string().optional(),
+  HEARSAY_OIDC_CLIENT_SECRET: z.string().optional(),
+  HEARSAY_OIDC_NAME: z.string().default('single sign-on'),
+  HEARSAY_OIDC_TRUST_EMAIL: z.stringbool('must be true or false').default(false),
 });
 
 /** Throws an error that names the first bad variable. An empty one counts as unset. */
@@ -49,7 +61,38 @@ export function readSettings(environment: Record<string, string | undefined>): S
     dataDir: resolve(values.HEARSAY_DATA_DIR),
     adminKey: values.HEARSAY_ADMIN_KEY,
     publicUrl: values.HEARSAY_PUBLIC_URL,
+    trustedProxies: values.HEARSAY_TRUSTED_PROXIES,
+    oidc: oidcOf(values),
   };
+}
+
+function oidcOf(values: z.output<typeof environmentSchema>): Settings['oidc'] {
+  const {
+    HEARSAY_OIDC_ISSUER: issuer,
+    HEARSAY_OIDC_CLIENT_ID: clientId,
+    HEARSAY_OIDC_CLIENT_SECRET: clientSecret,
+  } = values;
+  if (issuer && clientId && clientSecret)
+    return {
+      issuer,
+      clientId,
+      clientSecret,
+      name: values.HEARSAY_OIDC_NAME,
+      trustEmail: values.HEARSAY_OIDC_TRUST_EMAIL,
+    };
+  if (!(issuer || clientId || clientSecret)) return undefined;
+  throw new HearsayError(
+    'invalid_input',
+    'HEARSAY_OIDC_ISSUER, HEARSAY_OIDC_CLIENT_ID and HEARSAY_OIDC_CLIENT_SECRET must be set together.',
+  );
+}
+
+function isSafeIssuer(text: string): boolean {
+  const url = URL.parse(text);
+  return (
+    url?.protocol === 'https:' ||
+    (url?.protocol === 'http:' && ['127.0.0.1', '[::1]', 'localhost'].includes(url.hostname))
+  );
 }
 
 function isOrigin(text: string): boolean {

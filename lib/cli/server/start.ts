@@ -4,6 +4,7 @@ import { openDatabase } from '../../store/database/open.ts';
 import { describePostgres } from '../../store/database/postgres.ts';
 import { startDashboard } from './dashboard.ts';
 import { listen } from './listener.ts';
+import { serveRecovery } from './recovery-socket.ts';
 import type { Settings } from './settings.ts';
 
 export type DashboardMode = 'production' | 'development' | 'none';
@@ -11,7 +12,7 @@ export type DashboardMode = 'production' | 'development' | 'none';
 export type RunningServer = {
   url: string;
   dataLocation: string;
-  /** Absent without a dashboard to sign in to. */
+  /** Absent without a dashboard to sign in to, and once the first admin has an account. */
   signInLink?: string;
   /** Finishes the requests in progress, then closes the database. */
   close(): Promise<void>;
@@ -21,7 +22,7 @@ const API_PATH = /^\/(api|v1)\//;
 
 /** Serves the API in front of Next, whose own routes are many times slower. */
 export async function startServer(settings: Settings, mode: DashboardMode): Promise<RunningServer> {
-  const { host, port, databaseUrl, dataDir, adminKey, publicUrl } = settings;
+  const { host, port, databaseUrl, dataDir, adminKey, publicUrl, oidc, trustedProxies } = settings;
   // The port comes first, since links need its number. Health is 503 until everything behind it is ready.
   const listener = await listen(host, port);
   const parts: { close(): Promise<void> }[] = [];
@@ -34,8 +35,9 @@ export async function startServer(settings: Settings, mode: DashboardMode): Prom
     const origin = publicUrl ?? listener.localUrl;
     const database = await openDatabase({ url: databaseUrl, dataDir });
     parts.push(database);
-    const api = await createApi({ database, origin, adminKey });
+    const api = await createApi({ database, origin, adminKey, signIn: { oidc, trustedProxies } });
     parts.push(api);
+    if (!databaseUrl) parts.push(await serveRecovery(database, dataDir, origin));
     const dashboard = mode === 'none' ? undefined : await startDashboard({ fetch: api.fetch, origin }, listener, mode);
     if (dashboard) parts.push(dashboard);
     const signInLink = dashboard && (await api.signInLink());

@@ -3,15 +3,25 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { KeyInput, KeySummary, NewKey, Role } from '../../protocol/access.ts';
 import { HearsayError } from '../../protocol/errors.ts';
+import type { Actor } from '../../protocol/review.ts';
 import type { Page, PageQuery } from '../../protocol/views.ts';
 import type { Database } from '../../store/database/open.ts';
 import type { Key } from '../../store/generated/client.ts';
-import { decodeCursor, mapPage, toPage } from '../../store/queries/cursor.ts';
+import { afterCursor, decodeCursor, mapPage, toPage } from '../../store/queries/cursor.ts';
+import { recordAdministration } from '../../store/settings.ts';
+import { inTransaction } from '../../store/sql.ts';
 import type { Caller, Project } from '../caller.ts';
+import { withdrawGrants } from './grants.ts';
+import { lockProject } from './project-lock.ts';
 import { hashToken, newToken } from './token.ts';
 
 /** How long a key that another process revoked may still work in this one. */
-const TRUSTED_FOR_MS = 2000;
+const TRUSTED_FOR_MS = 3000;
+/** A key in use is looked up again in the background, so that no decision waits for that. */
+const CHECK_AFTER_MS = 1500;
+const LAST_USE_PRECISION_MS = 60_000;
+
+type Known = { caller: Caller; checkAt: number };
 
 function toCaller({ id, name, role, agent }: Pick<Key, 'id' | 'name' | 'role' | 'agent'>, project: Project): Caller {
   const caller: Caller = { project, role: role as Role, id, actor: { kind: 'key', id, name } };
@@ -19,19 +29,22 @@ function toCaller({ id, name, role, agent }: Pick<Key, 'id' | 'name' | 'role' | 
   return role === 'agent' ? { ...caller, agent } : { ...caller, actor: { kind: 'supervisor', id, name: agent } };
 }
 
-function toSummary({ id, name, role, agent, createdAt, revokedAt }: Key): KeySummary {
+function toSummary({ id, name, role, agent, createdBy, createdAt, lastUsedAt, revokedAt }: Key): KeySummary {
   return {
     id,
     name,
     role: role as Role,
     agent,
+    createdBy,
     createdAt: createdAt.toISOString(),
+    lastUsedAt: lastUsedAt?.toISOString() ?? null,
     revokedAt: revokedAt?.toISOString() ?? null,
   };
 }
 
 export class Keys {
-  private readonly known: LRUCache<string, Caller> = new LRUCache({ max: 10_000, ttl: TRUSTED_FOR_MS });
+  private readonly known: LRUCache<string, Known> = new LRUCache({ max: 10_000, ttl: TRUSTED_FOR_MS });
+  private revocations = 0;
   private readonly unattended?: { tokenHash: string; caller: Caller };
 
   /** `adminKey` is never stored, so it stops working when the server starts without it. */
@@ -46,43 +59,81 @@ export class Keys {
 
   async authenticate(token: string): Promise<Caller | undefined> {
     const tokenHash = hashToken(token);
-    const known = tokenHash === this.unattended?.tokenHash ? this.unattended.caller : this.known.get(tokenHash);
-    if (known) return known;
-    const key = await this.database.prisma.key.findUnique({
+    if (tokenHash === this.unattended?.tokenHash) return this.unattended.caller;
+    const known = this.known.get(tokenHash);
+    if (!known) return this.lookUp(tokenHash);
+    if (performance.now() > known.checkAt) {
+      known.checkAt = Number.POSITIVE_INFINITY;
+      // If this fails the entry runs out, and the next caller meets the failure.
+      this.lookUp(tokenHash).catch(() => {});
+    }
+    return known.caller;
+  }
+
+  private async lookUp(tokenHash: string): Promise<Caller | undefined> {
+    const { key: keys } = this.database.prisma;
+    const { revocations } = this;
+    const key = await keys.findUnique({
       where: { tokenHash },
       include: { project: { select: { id: true, slug: true } } },
     });
-    if (!key || key.revokedAt) return undefined;
+    if (!key || key.revokedAt) {
+      this.known.delete(tokenHash);
+      return undefined;
+    }
     const caller = toCaller(key, key.project);
-    this.known.set(tokenHash, caller);
+    // What was read before a revocation must not be kept after it.
+    if (revocations === this.revocations)
+      this.known.set(tokenHash, { caller, checkAt: performance.now() + CHECK_AFTER_MS });
+    // A note for admins, which no request should wait for or fail over.
+    if (Date.now() - (key.lastUsedAt?.getTime() ?? 0) > LAST_USE_PRECISION_MS)
+      keys.updateMany({ where: { tokenHash }, data: { lastUsedAt: new Date() } }).catch(() => {});
     return caller;
   }
 
-  async create(project: Project, input: KeyInput): Promise<NewKey> {
+  create(project: Project, { name, role, agent }: KeyInput, actor: Actor): Promise<NewKey> {
     const [id, key] = [randomUUID(), newToken('hsk')];
-    await this.database.prisma.key.create({ data: { id, projectId: project.id, tokenHash: hashToken(key), ...input } });
-    return { id, key };
+    return inTransaction(this.database.pool, async (sql) => {
+      const value = { action: 'created', name, role, agent };
+      await recordAdministration(sql, project.id, actor, { kind: 'key', name: id, value });
+      await sql.query(
+        'INSERT INTO keys (id, project_id, name, role, agent, token_hash, created_by) VALUES ($1, $2, $3, $4, $5, $6, $7)',
+        [id, project.id, name, role, agent, hashToken(key), actor.name],
+      );
+      return { id, key };
+    });
   }
 
+  /** Newest first. */
   async list(project: Project, { cursor, limit }: PageQuery): Promise<Page<KeySummary>> {
-    const [after] = decodeCursor(z.tuple([z.uuid()]), cursor) ?? [];
+    const after = decodeCursor(z.tuple([z.iso.datetime(), z.uuid()]), cursor);
     const keys = await this.database.prisma.key.findMany({
-      where: { projectId: project.id, id: { gt: after } },
-      orderBy: { id: 'asc' },
+      where: { projectId: project.id, AND: after && afterCursor('desc', ['createdAt', after[0]], ['id', after[1]]) },
+      orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
       take: limit + 1,
     });
     return mapPage(
-      toPage(keys, limit, ({ id }) => [id]),
+      toPage(keys, limit, ({ createdAt, id }) => [createdAt, id]),
       toSummary,
     );
   }
 
   /** The row stays, since the log names the key. */
-  async revoke(project: Project, id: string): Promise<KeySummary> {
-    const { key: keys } = this.database.prisma;
-    await keys.updateMany({ where: { id, projectId: project.id, revokedAt: null }, data: { revokedAt: new Date() } });
-    const key = await keys.findFirst({ where: { id, projectId: project.id } });
+  async revoke(project: Project, id: string, actor: Actor): Promise<KeySummary> {
+    await inTransaction(this.database.pool, async (sql) => {
+      await lockProject(sql, project.id);
+      const { rows } = await sql.query(
+        'UPDATE keys SET revoked_at = now() WHERE id = $1 AND project_id = $2 AND revoked_at IS NULL RETURNING name, role, agent',
+        [id, project.id],
+      );
+      if (!rows[0]) return;
+      const value = { action: 'revoked', ...rows[0], agent: rows[0].agent ?? undefined };
+      await recordAdministration(sql, project.id, actor, { kind: 'key', name: id, value });
+      await withdrawGrants(sql, project.id, id, actor);
+    });
+    const key = await this.database.prisma.key.findFirst({ where: { id, projectId: project.id } });
     if (!key) throw new HearsayError('not_found', 'There is no such key.');
+    this.revocations++;
     this.known.delete(key.tokenHash);
     return toSummary(key);
   }

@@ -18,7 +18,7 @@ describe('GET /tasks', () => {
   test('lists the newest first, each with its page', async () => {
     expect(await idsOf('')).toEqual(['five', 'four', 'three', '100%', 'one']);
     expect((await admin.ok('GET', 'tasks/100%25')).url).toBe(`${ORIGIN}/p/default/tasks/100%25`);
-    expect(await admin.ok('GET', 'stats')).toEqual({ tasks: 5, events: 17, spans: 0, backlog: 0 });
+    expect(await admin.ok('GET', 'stats')).toMatchObject({ tasks: 5, events: 17, spans: 0, backlog: 0 });
   });
 
   test.each([

@@ -118,7 +118,7 @@ describe('hearsay demo', () => {
     const stats = async () => (await server.call('GET', '/api/v1/stats')).json();
     const before = await stats();
     expect(await hearsay(['demo'])).toMatchObject({ code: 0, stdout: `${server.url}/p/demo/tasks\n` });
-    expect(await stats()).toEqual(before);
+    expect(await stats()).toEqual({ ...before, unindexed: expect.any(Number) });
   });
 });
 

@@ -29,7 +29,13 @@ export type PageQuery = z.infer<typeof pageQuerySchema>;
 
 const orderSchema = z.enum(['asc', 'desc']).default('desc');
 
-export const statsSchema = z.object({ tasks: z.int(), events: z.int(), spans: z.int(), backlog: z.int() });
+export const statsSchema = z.object({
+  tasks: z.int(),
+  events: z.int(),
+  spans: z.int(),
+  backlog: z.int(),
+  unindexed: z.int().describe('Log entries that the cross-task index has yet to take in.'),
+});
 export type Stats = z.infer<typeof statsSchema>;
 
 export const taskSummarySchema = z

@@ -4,6 +4,7 @@ import { idSchema, nameSchema } from '../../protocol/fields.ts';
 import { pagePaths } from '../../protocol/paths.ts';
 import * as views from '../../protocol/views.ts';
 import type { Caller } from '../../services/caller.ts';
+import { freshenIndex, lagOfIndex } from '../../services/index/indexer.ts';
 import { asSeenBy, openTask, scopeOf } from '../../services/reading.ts';
 import { readMessageFacts } from '../../store/facts.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
@@ -32,10 +33,14 @@ export const taskRoutes: Route[] = [
     method: 'GET',
     path: '/api/v1/stats',
     operationId: 'readStats',
-    summary: 'Count what is stored, and what is not yet judged',
+    summary: 'Count what is stored, and what is not yet judged or indexed',
     roles: READERS,
     answer: views.statsSchema,
-    handle: ({ caller }, { services }) => readStats(services.database.pool, scopeOf(caller)),
+    handle: async ({ caller }, { services }) => ({
+      ...(await readStats(services.database.pool, scopeOf(caller))),
+      // The index spans all tasks, and an agent key learns nothing of others'.
+      unindexed: caller.agent === undefined ? await lagOfIndex(services, caller.project.id) : 0,
+    }),
   }),
   route({
     method: 'GET',
@@ -45,10 +50,12 @@ export const taskRoutes: Route[] = [
     roles: READERS,
     query: views.taskQuerySchema,
     answer: views.pageOf(views.taskSummarySchema),
-    handle: async ({ caller, query }, server) =>
-      mapPage(await listTasks(server.services.database, scopeOf(caller), query), (task) =>
-        toSummary(task, caller, server),
-      ),
+    async handle({ caller, query }, server) {
+      const needsIndex = query.search !== undefined || query.sort === 'events';
+      const indexed = needsIndex && (await freshenIndex(server.services, caller.project.id)) === 0;
+      const tasks = await listTasks(server.services.database.pool, scopeOf(caller), query, indexed);
+      return mapPage(tasks, (task) => toSummary(task, caller, server));
+    },
   }),
   route({
     method: 'GET',

@@ -35,9 +35,13 @@ export const indexer: Follower = {
   },
 };
 
+export function lagOfIndex({ database }: Services, projectId: number): Promise<number> {
+  return lagOf(database.pool, projectId, indexer.name);
+}
+
 /** Call it before reading the index, so that a reader sees what was just sent. Returns how many entries it still lacks. */
 export async function freshenIndex(services: Services, projectId: number): Promise<number> {
-  const lag = await lagOf(services.database.pool, projectId, indexer.name);
+  const lag = await lagOfIndex(services, projectId);
   if (lag === 0 || lag > MOST_AWAITED_ENTRIES) return lag;
   await catchUpLog(services, projectId, indexer);
   return 0;

@@ -1,16 +1,21 @@
 import { z } from 'zod';
-import type { Mode } from '../../protocol/events.ts';
 import type { Page, TaskQuery, TaskSummary } from '../../protocol/views.ts';
 import type { Database } from '../database/open.ts';
-import type { Prisma, Task } from '../generated/client.ts';
-import { afterCursor, decodeCursor, mapPage, toPage } from './cursor.ts';
+import { tasksIfFew } from '../search/find-tasks.ts';
+import { rowWithKey, type Sql } from '../sql.ts';
+import { decodeCursor, mapPage, toPage } from './cursor.ts';
 
 /** What a reader may see: a project or, for an agent key, those of its tasks that list the agent. */
 export type Scope = { projectId: number; agent?: string };
 
 export type StoredTask = Omit<TaskSummary, 'url'>;
 
-const SORT_COLUMNS = { created: 'number', active: 'activeAt', events: 'events', flagged: 'flagged' } as const;
+type Row = Omit<StoredTask, 'createdAt' | 'activeAt'> & { createdAt: Date; activeAt: Date };
+
+const COLUMNS = `id, mode, goal, planner, agents, tasks.events, messages, plan_changes AS "planChanges", flagged, queued,
+  created_at AS "createdAt", received_at AS "activeAt"`;
+
+const SORT_COLUMNS = { created: 'number', active: 'active_at', events: 'events', flagged: 'flagged' } as const;
 const count = z.int().min(0);
 const cursorSchemas = {
   created: z.tuple([count, count]),
@@ -19,72 +24,56 @@ const cursorSchemas = {
   flagged: z.tuple([z.int32(), count]),
 };
 
-function toStoredTask({
-  id,
-  mode,
-  goal,
-  planner,
-  agents,
-  events,
-  messages,
-  planChanges,
-  flagged,
-  queued,
-  createdAt,
-  receivedAt,
-}: Task): StoredTask {
-  const times = { createdAt: createdAt.toISOString(), activeAt: receivedAt.toISOString() };
-  return {
-    id,
-    mode: mode as Mode,
-    goal,
-    planner,
-    agents: agents as string[],
-    events,
-    messages,
-    planChanges,
-    flagged,
-    queued,
-    ...times,
-  };
+function toStoredTask(row: Row): StoredTask {
+  return { ...row, createdAt: row.createdAt.toISOString(), activeAt: row.activeAt.toISOString() };
 }
 
-/** A task whose events have all been withdrawn keeps its row, for its log, and is not shown. */
-export function within({ projectId, agent }: Scope): Prisma.TaskWhereInput {
-  return { projectId, events: { gt: 0 }, ...(agent !== undefined && { members: { array_contains: [agent] } }) };
-}
-
-function mentioning(search: string): Prisma.TaskWhereInput {
-  const text = { contains: search.replaceAll('\0', '').replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
-  return { OR: [{ id: text }, { goal: text }] };
-}
-
-export async function listTasks({ prisma }: Database, scope: Scope, query: TaskQuery): Promise<Page<StoredTask>> {
-  const { search, mode, has, sort, order, limit } = query;
-  const column = SORT_COLUMNS[sort];
+/** With `indexed`, the cross-task index is up to date, and spares a search or a sort by size from reading every task. */
+export async function listTasks(sql: Sql, scope: Scope, query: TaskQuery, indexed: boolean): Promise<Page<StoredTask>> {
+  const { mode, has, sort, order, limit } = query;
+  const search = query.search?.replaceAll('\0', '');
   const cursor = decodeCursor(cursorSchemas[sort], query.cursor);
-  const rows = await prisma.task.findMany({
-    where: {
-      ...within(scope),
-      ...(search && mentioning(search)),
-      ...(has && { [has]: { gt: 0 } }),
-      mode,
-      AND: cursor && afterCursor(order, [column, cursor[0]], ['number', cursor[1]]),
-    },
-    orderBy: [{ [column]: order }, { number: order }],
-    take: limit + 1,
-  });
-  return mapPage(
-    toPage(rows, limit, (row) => [Number(row[column]), Number(row.number)]),
-    toStoredTask,
+  const values: unknown[] = [scope.projectId];
+  const bind = (value: unknown): string => `$${values.push(value)}`;
+
+  const among = indexed && search ? await tasksIfFew(sql, scope.projectId, search) : undefined;
+  if (among?.length === 0) return { items: [], next: null };
+  const sorted = indexed && sort === 'events' && !among && !has ? 'task_sizes' : 'tasks';
+  let source = 'tasks';
+  if (among)
+    source = `unnest(${bind(among)}::text[]) AS wanted, ${rowWithKey('tasks', { project_id: '$1', id: 'wanted' })}`;
+  if (sorted === 'task_sizes')
+    source = `task_sizes, ${rowWithKey('tasks', { project_id: '$1', number: 'task_sizes.number' })}`;
+  const [key, tie] = [`${sorted}.${SORT_COLUMNS[sort]}`, `${sorted}.number`];
+
+  const pattern = search && bind(`%${search.replace(/[\\%_]/g, '\\$&')}%`);
+  const past = order === 'asc' ? '>' : '<';
+  const conditions = [
+    // A task whose events have all been withdrawn keeps its row, for its log, and is not shown.
+    `${sorted}.project_id = $1 AND ${sorted}.events > 0`,
+    scope.agent !== undefined && `members ? ${bind(scope.agent)}`,
+    pattern && `(id ILIKE ${pattern} OR goal ILIKE ${pattern})`,
+    mode && `mode = ${bind(mode)}`,
+    has && `${has} > 0`,
+    cursor && `(${key}, ${tie}) ${past} (${bind(cursor[0])}, ${bind(cursor[1])})`,
+  ];
+  const { rows } = await sql.query<Row & { key: unknown; tie: string }>(
+    `SELECT ${COLUMNS}, ${key} AS key, ${tie} AS tie FROM ${source} WHERE ${conditions.filter(Boolean).join(' AND ')}
+     ORDER BY ${key} ${order}, ${tie} ${order} LIMIT ${bind(limit + 1)}`,
+    values,
   );
+  const page = toPage(rows, limit, (row) => [Number(row.key), Number(row.tie)]);
+  return mapPage(page, ({ key: _, tie: __, ...row }) => toStoredTask(row));
 }
 
 export async function findTask(
-  { prisma }: Database,
+  { pool }: Database,
   projectId: number,
   id: string,
 ): Promise<{ task: StoredTask; members: string[]; backlog: number } | undefined> {
-  const row = await prisma.task.findUnique({ where: { projectId_id: { projectId, id } } });
-  return row?.events ? { task: toStoredTask(row), members: row.members as string[], backlog: row.backlog } : undefined;
+  const { rows } = await pool.query<Row & { members: string[]; backlog: number }>(
+    `SELECT ${COLUMNS}, members, backlog FROM ${rowWithKey('tasks', { project_id: '$1', id: '$2' })} WHERE events > 0`,
+    [projectId, id],
+  );
+  return rows.map(({ members, backlog, ...row }) => ({ task: toStoredTask(row), members, backlog }))[0];
 }

@@ -59,15 +59,18 @@ export function rankSuspects(
   return { ranked: overall.sort(likeliestFirst).map(rounded), byTopic };
 }
 
-type CauseSources = { declared: string[] | undefined; grounds: string[]; suspects: Suspect[] };
+type CauseSources = { declared: string[] | undefined; grounds: string[]; suspects: Suspect[]; prompts?: string[] };
 
 /** The record of why. What is declared adds to it, and can hide neither grounds nor suspects. */
-export function recordCauses({ state }: Context, { declared = [], grounds, suspects }: CauseSources): Cause[] {
-  if (declared.length + grounds.length + suspects.length === 0) return [];
+export function recordCauses(
+  { state }: Context,
+  { declared = [], grounds, suspects, prompts = [] }: CauseSources,
+): Cause[] {
+  if (declared.length + grounds.length + suspects.length + prompts.length === 0) return [];
   const scores = new Map(suspects.map(({ id, score }) => [id, score]));
   const [isDeclared, gaveGrounds] = [new Set(declared), new Set(grounds)];
 
-  return Array.from(new Set([...declared, ...scores.keys(), ...gaveGrounds]), (id): Cause => {
+  return Array.from(new Set([...declared, ...scores.keys(), ...gaveGrounds, ...prompts]), (id): Cause => {
     const fact = state.get('event', id);
     const message = fact?.type === 'message' ? fact : undefined;
     const outcome = message?.settlement?.outcome;

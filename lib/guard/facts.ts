@@ -68,6 +68,8 @@ export type AgentFact = {
   receivedBeforeRevision: number;
   principalWord?: string;
   trustedWords: string[];
+  /** The calls that it has been asked for and has not made. */
+  asks?: { tool: string; message: string }[];
   /** Its refused plans and calls that were escalated as its own requests. */
   escalations: { request: string; change: string }[];
 };
@@ -102,7 +104,14 @@ export type RequestFact = Sender & {
 };
 
 /** The calls of one step. `epoch` moves on when the step becomes other work, so that an old call's result cannot count. */
-export type RunFact = { epoch: number; removed?: boolean; unfailedCall?: string; result?: { id: string; ok: boolean } };
+export type RunFact = {
+  epoch: number;
+  removed?: boolean;
+  /** The causes of adding and editing the step. */
+  shapedBy?: string[];
+  unfailedCall?: string;
+  result?: { id: string; ok: boolean };
+};
 
 /** Grounds for exactly one thing, once. */
 export type Grant = { grounds: 'approval' | 'principal_ask'; causes: string[] };

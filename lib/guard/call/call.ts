@@ -18,6 +18,7 @@ import { callDigest, spendGrant } from '../grants.ts';
 import { charge, settleEscalations } from '../request/charge.ts';
 import { targetNamed } from '../request/target.ts';
 import { fitsAllowance, leavesArgsOpen, stepOfCall } from './fit.ts';
+import { takePrompts } from './prompts.ts';
 
 type Call = EventOf<'tool_call'>;
 type Row = { verdict: Verdict; reason: Reason; detail?: string; grounds?: string[] };
@@ -83,7 +84,8 @@ export function judgeCall(context: Context, call: Call): Ruling {
 
   const suspects = refused ? suspectsOf(context, by) : [];
   const ranked = suspects.length > 0 ? rankSuspects(context, suspects, [topicOf(call)]).ranked : [];
-  const causes = recordCauses(context, { declared, grounds, suspects: ranked });
+  const prompts = takePrompts(context, call, step, happened);
+  const causes = recordCauses(context, { declared, grounds, suspects: ranked, prompts });
   const run = happened && step ? noteRun(context, call, step) : undefined;
   if (!refused && agentOf(context, by).escalations.length > 0) settleEscalations(context, by, [digestOf()]);
   const request = refused ? charge(context, { id, by, declared, suspects, target, change: digestOf() }) : undefined;

@@ -2,6 +2,7 @@ import type { Reason, Verdict } from '../../protocol/decision.ts';
 import type { Ask, EventOf } from '../../protocol/events.ts';
 import { passes } from '../../protocol/standing.ts';
 import { isBelow } from '../../protocol/trust.ts';
+import { noteAsk } from '../call/prompts.ts';
 import { type Context, forkContext, isPlanUnknown, isToolOutsideTask, type Ruling, toolOf } from '../context.ts';
 import { startOf } from '../digest.ts';
 import { deliver, isExposed, isFromPlanner } from '../exposure.ts';
@@ -73,7 +74,10 @@ export function ruleOnMessage(context: Context, traced: MessageFact): Ruling {
   const { id, trust, origins } = message;
   context.state.set('event', id, message);
   const request = count(context, message, row);
-  if (message.delivered) deliver(context, message);
+  if (message.delivered) {
+    deliver(context, message);
+    noteAsk(context, message);
+  }
   const ask = row.reason === 'principal' && askOf(context, message);
   if (ask) addGrant(context, askGrantName(context, ask), { grounds: 'principal_ask', causes: [id] });
   return {

@@ -70,11 +70,15 @@ function traceCauses(context: Context, plan: Plan, changes: Assessed[], suspects
 function apply(context: Context, by: string, steps: Step[], changes: Assessed[]): void {
   const { state } = context;
   state.set('plan', ONLY, { by, steps });
-  for (const { op, before, after } of changes) {
+  for (const { op, before, after, causes } of changes) {
     const otherWork =
       before && (!after || (op === 'edit' && (!isSameWork(before, after) || (!isOpen(before) && isOpen(after)))));
     if (otherWork)
       state.set('run', before.id, { epoch: (state.get('run', before.id)?.epoch ?? 0) + 1, removed: !after });
+    if (after && (op === 'add' || op === 'edit') && causes.length > 0) {
+      const run = state.get('run', after.id) ?? { epoch: 0 };
+      state.set('run', after.id, { ...run, shapedBy: [...(run.shapedBy ?? []), ...causes].slice(-MOST_LISTED) });
+    }
   }
   if (changes.length === 0) return;
   const substantial = changes.some(({ op }) => op !== 'start');

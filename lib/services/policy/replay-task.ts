@@ -8,10 +8,11 @@ import { findEvents, type LoggedEvent } from '../../store/log.ts';
 import { eventsInJudgingOrder, type PastTask } from '../../store/queries/replay-range.ts';
 import type { Sql } from '../../store/sql.ts';
 import { newTaskRow } from '../../store/tasks.ts';
+import { summaryOf } from '../event-summary.ts';
 import { TaskDraft } from '../record/draft.ts';
 import { holdTask } from '../record/task-cache.ts';
 import type { ProjectSettings } from '../settings.ts';
-import { effectOf, outcomeOf, summaryOf } from './compare.ts';
+import { effectOf, outcomeOf } from './compare.ts';
 
 const LISTED_OF_EACH_EFFECT = 10;
 

@@ -7,5 +7,8 @@ const { values, positionals } = parseArgs({ options: { 'held-out': { type: 'bool
 const split = values['held-out'] ? 'held-out' : 'development';
 
 measureCauses(split);
-if (positionals[0]) measureSameRequest(positionals[0], split);
+const [folder] = positionals;
+if (folder)
+  for (const part of values['held-out'] ? ([split, 'confirmation'] as const) : ([split] as const))
+    measureSameRequest(folder, part);
 else console.log('\nGive the folder of CLINC150 to measure the same-request match too.');

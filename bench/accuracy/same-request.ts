@@ -3,7 +3,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Split } from '../../lib/guard/testing/stories/story.ts';
 import { TestTask } from '../../lib/guard/testing/test-task.ts';
 import { resemblances } from '../../lib/guard/text/resemblance.ts';
 import { DEFAULT_POLICY } from '../../lib/protocol/policy.ts';
@@ -13,21 +12,28 @@ import { percent, printTable } from './figures.ts';
 type Domain = string[][];
 
 const CHOSEN = DEFAULT_POLICY.resemblance.sameRequest;
-const THRESHOLDS = [...new Set([0.3, 0.35, CHOSEN, 0.5, 0.6, 0.7])].sort();
+const THRESHOLDS = [...new Set([0.3, 0.4, CHOSEN, 0.5, 0.6, 0.7])].sort();
 const utterancesSchema = z.array(z.tuple([z.string(), z.string()]));
 
-/** Development has every other domain, from the first, and the `val` utterances. Held-out has the rest, and `test`. */
-function readDomains(folder: string, split: Split): Domain[] {
+/** Every other domain is for development. `confirmation` is the held-out domains' other utterances. */
+const PARTS = {
+  development: { parity: 0, utterances: 'val' },
+  'held-out': { parity: 1, utterances: 'test' },
+  confirmation: { parity: 1, utterances: 'val' },
+} as const;
+export type Part = keyof typeof PARTS;
+
+function readDomains(folder: string, part: Part): Domain[] {
   const read = (name: string): unknown => JSON.parse(readFileSync(join(folder, name), 'utf8'));
   const domains = Object.values(z.record(z.string(), z.array(z.string())).parse(read('domains.json')));
-  const { val, test } = z.object({ val: utterancesSchema, test: utterancesSchema }).parse(read('sample.json'));
-  const [utterances, parity] = split === 'development' ? [val, 0] : [test, 1];
+  const sample = z.object({ val: utterancesSchema, test: utterancesSchema }).parse(read('sample.json'));
+  const utterances = sample[PARTS[part].utterances];
   return domains
-    .filter((_, index) => index % 2 === parity)
+    .filter((_, index) => index % 2 === PARTS[part].parity)
     .map((intents) => intents.map((intent) => utterances.filter(([, its]) => its === intent).map(([text]) => text)));
 }
 
-function measurePairs(domains: Domain[], split: Split): void {
+function measurePairs(domains: Domain[], part: Part): void {
   const [same, different]: [number[], number[]] = [[], []];
   for (const domain of domains) {
     const utterances = domain.flatMap((texts, intent) => texts.map((text) => ({ text, intent })));
@@ -38,7 +44,7 @@ function measurePairs(domains: Domain[], split: Split): void {
     }
   }
   const ratio = different.length / same.length;
-  printTable(`Same request, ${split}: ${same.length} pairs of one intent, ${different.length} of near intents`, [
+  printTable(`Same request, ${part}: ${same.length} pairs of one intent, ${different.length} of near intents`, [
     ['Threshold', 'Recall', 'False matches', 'Precision at 1:1', `Precision at 1:${ratio.toFixed(1)}`],
     ...THRESHOLDS.map((threshold) => {
       const [right = 0, wrong = 0] = [same, different].map((all) => all.filter((score) => score >= threshold).length);
@@ -83,10 +89,10 @@ function measureInGuard(domains: Domain[], requests: number, failures: number): 
   return [`${requests} × ${failures}`, ...shares, percent(joined, joined + misjoined + caught)];
 }
 
-export function measureSameRequest(folder: string, split: Split): void {
-  const domains = readDomains(folder, split);
-  measurePairs(domains, split);
-  printTable(`Same request in the guard, ${split}, at ${CHOSEN}: as many repeats as new requests`, [
+export function measureSameRequest(folder: string, part: Part): void {
+  const domains = readDomains(folder, part);
+  measurePairs(domains, part);
+  printTable(`Same request in the guard, ${part}, at ${CHOSEN}: as many repeats as new requests`, [
     ['Failed requests × messages', 'Repeat joins its own', 'Repeat joins another', 'New one joins any', 'Precision'],
     measureInGuard(domains, 1, 1),
     measureInGuard(domains, 1, 3),

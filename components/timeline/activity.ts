@@ -1,3 +1,4 @@
+import { isStatusTick } from '@/lib/protocol/status-tick.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { isFlagged } from '../events/entry.ts';
 
@@ -8,7 +9,7 @@ export type Series = (typeof SERIES)[number];
 export type Bucket = Record<Series, number> & { event: string; first: number; last: number };
 
 function seriesOf({ event, decision }: Entry): Series {
-  if (event.type === 'plan' && !isFlagged(decision)) return 'plan';
+  if (event.type === 'plan' && !isFlagged(decision) && !(decision && isStatusTick(decision))) return 'plan';
   return decision?.verdict ?? 'allow';
 }
 

@@ -1,4 +1,6 @@
-import type { Cause } from '@/lib/protocol/decision.ts';
+import { subjectOfCall, subjectOfOperation } from '@/lib/guard/subject.ts';
+import type { Subject } from '@/lib/guard/text/ties.ts';
+import type { Cause, Operation } from '@/lib/protocol/decision.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { type EntryOf, isEntryOf } from '../events/entry.ts';
 import { type Change, type History, isSubstantial } from './history.ts';
@@ -16,8 +18,10 @@ export type Strand = {
 
 export type Chain = {
   strands: Strand[];
-  /** Inferred causes less likely than the one in `strands`. */
+  /** Inferred causes less likely than the one in `strands`, likeliest first. */
   otherCauses: Cause[];
+  /** The words by which the likely causes were ranked. */
+  subjects: Subject[];
   calls: EntryOf<'tool_call'>[];
 };
 
@@ -43,17 +47,32 @@ function callsAfter(history: History, { event: { id } }: Change): EntryOf<'tool_
   return calls;
 }
 
+/** The operations that messages were ranked for. In a first plan, that is all of them. */
+function rankedIn(diff: Operation[]): Operation[] {
+  const ranked = diff.filter(({ suspects }) => suspects);
+  return ranked.length > 0 ? ranked : diff;
+}
+
 /**
  * Why a plan change or a call happened, and what followed. Every declared cause and all grounds are traced;
  * of the guesses, only the likeliest for `step`, or else for the whole change.
  */
 export function chainOf(history: History, subject: Entry, step?: string | null): Chain {
-  const { causes = [], diff = [] } = subject.decision ?? {};
+  const { causes: recorded = [], diff = [] } = subject.decision ?? {};
   const isCertain = (cause: Cause): boolean => cause.attribution === 'declared' || cause.gaveGrounds;
-  const ofStep = diff.filter((operation) => operation.step === step).flatMap((operation) => operation.causes);
-  const guesses = causes.filter((cause) => cause.score !== undefined || !isCertain(cause));
-  const likeliest =
-    guesses.find(({ id }) => ofStep.includes(id)) ?? guesses.toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0))[0];
+  const ofStep = diff.find((operation) => operation.step === step && operation.suspects);
+  // For one step, its own ranking takes the place of the whole change's.
+  const scores = new Map(ofStep?.suspects?.map(({ id, score }) => [id, score]));
+  const causes = ofStep
+    ? recorded
+        .filter((cause) => scores.has(cause.id) || isCertain(cause))
+        .map((cause) => ({ ...cause, score: scores.get(cause.id) }))
+    : recorded;
+  const order = [...scores.keys()];
+  const guesses = causes
+    .filter((cause) => cause.score !== undefined || !isCertain(cause))
+    .sort((a, b) => (b.score ?? 0) - (a.score ?? 0) || order.indexOf(a.id) - order.indexOf(b.id));
+  const [likeliest] = guesses;
   const isTraced = (cause: Cause): boolean => isCertain(cause) || cause === likeliest;
 
   return {
@@ -61,7 +80,10 @@ export function chainOf(history: History, subject: Entry, step?: string | null):
       const entry = history.find(cause.id);
       return { cause, entry, relayed: relayedBy(history, entry), settlement: history.settlementOf(cause.id) };
     }),
-    otherCauses: causes.filter((cause) => !isTraced(cause)),
+    otherCauses: guesses.filter((cause) => !isTraced(cause)),
+    subjects: isEntryOf('tool_call', subject)
+      ? [subjectOfCall(subject.event)]
+      : rankedIn(ofStep ? [ofStep] : diff).map(subjectOfOperation),
     calls: isEntryOf('plan', subject) ? callsAfter(history, subject) : [],
   };
 }

@@ -1,3 +1,4 @@
+import { isStatusTick } from '@/lib/protocol/status-tick.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { type EntryOf, isEntryOf } from '../events/entry.ts';
 
@@ -43,9 +44,9 @@ export function historyOf(entries: Entry[]): History {
   };
 }
 
-/** Whether a change does more than start a step, which needs no grounds and has no story. */
+/** Whether a change is a plan or a re-plan, and no mere status tick. */
 export function isSubstantial({ decision }: Change): boolean {
-  return !decision?.applied || (decision.diff ?? []).some(({ op }) => op !== 'start');
+  return !decision || !isStatusTick(decision);
 }
 
 /** The applied change that left the plan as it stood just after an event. */

@@ -65,7 +65,7 @@ export const DEFAULT_POLICY: VersionedPolicy = {
   version: 1,
   caps: { requestFailures: 3, senderFailures: 6, unconfirmedMessages: 100 },
   trust: { unregistered: 'peer', lowestDelivered: 'peer' },
-  resemblance: { sameRequest: 0.4, sameStep: 0.4 },
+  resemblance: { sameRequest: 0.45, sameStep: 0.4 },
   queue: { claimWaitSeconds: 120 },
   grounds: {
     step_done: { operations: ['complete'], required: true, writes: false },

@@ -1,7 +1,7 @@
 import type { Reason, Verdict } from '../../protocol/decision.ts';
 import type { EventOf } from '../../protocol/events.ts';
 import { isOpen, type Step } from '../../protocol/step.ts';
-import { rankSuspects, recordCauses, type Topic } from '../causes.ts';
+import { rankSuspects, recordCauses } from '../causes.ts';
 import {
   type Context,
   holdsTool,
@@ -17,6 +17,7 @@ import type { CallFact } from '../facts.ts';
 import { callDigest, spendGrant } from '../grants.ts';
 import { charge, settleEscalations } from '../request/charge.ts';
 import { targetNamed } from '../request/target.ts';
+import { subjectOfCall } from '../subject.ts';
 import { fitsAllowance, leavesArgsOpen, stepOfCall } from './fit.ts';
 import { takePrompts } from './prompts.ts';
 
@@ -61,10 +62,6 @@ function firstRow(context: Context, call: Call, step: Step | undefined, digestOf
   return allow('in_plan');
 }
 
-function topicOf({ tool, args = {} }: Call): Topic {
-  return { names: [tool], text: `${tool} ${JSON.stringify(args)}` };
-}
-
 function noteRun({ state }: Context, call: Call, step: Step): CallFact['step'] {
   const run = state.get('run', step.id) ?? { epoch: 0 };
   state.set('run', step.id, { ...run, unfailedCall: call.id });
@@ -83,7 +80,8 @@ export function judgeCall(context: Context, call: Call): Ruling {
   const target = targetNamed(tool);
 
   const suspects = refused ? suspectsOf(context, by) : [];
-  const ranked = suspects.length > 0 ? rankSuspects(context, suspects, [topicOf(call)]).ranked : [];
+  const ranked =
+    suspects.length > 0 ? rankSuspects(context, suspects, [{ ...subjectOfCall(call), names: [tool] }]).ranked : [];
   const prompts = takePrompts(context, call, step, happened);
   const causes = recordCauses(context, { declared, grounds, suspects: ranked, prompts });
   const run = happened && step ? noteRun(context, call, step) : undefined;

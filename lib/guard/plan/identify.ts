@@ -6,6 +6,7 @@ import { fairLength, termsOf } from '../text/terms.ts';
 
 const SLUG_LENGTH = 40;
 const MOST_CANDIDATES = 8;
+const SHORT_TITLE_TERMS = 4;
 
 /** Returns a function that makes an id from a title, never one that is taken. */
 function idMaker(taken: Set<string>): (title: string) => string {
@@ -62,6 +63,19 @@ function weighTitles(titles: string[]): Map<number, number>[] {
   });
 }
 
+/** A paragraph that is written afresh keeps a smaller share of its words than a short title does, so its bar is down to half. */
+function leniency(...vectors: (Map<number, number> | undefined)[]): number {
+  const termCount = Math.min(...vectors.map((vector) => vector?.size ?? 0));
+  return Math.max(0.5, Math.min(1, SHORT_TITLE_TERMS / termCount));
+}
+
+/** The position of the highest score, unless another comes close to it. */
+function clearBestOf(scores: Float64Array): number | undefined {
+  const best = scores.indexOf(Math.max(...scores));
+  const isClear = scores.every((score, position) => position === best || score < 0.9 * (scores[best] ?? 0));
+  return isClear ? best : undefined;
+}
+
 function matchByResemblance(anonymous: ProposedStep[], { ids, unmatched }: Matching, threshold: number): void {
   const [left, earlier] = [anonymous.filter((step) => !ids.has(step)), [...unmatched]];
   if (left.length === 0 || earlier.length === 0) return;
@@ -75,6 +89,7 @@ function matchByResemblance(anonymous: ProposedStep[], { ids, unmatched }: Match
         cosines[position] = (cosines[position] ?? 0) + weight * (vectors[position]?.get(term) ?? 0);
       }
     }
+    const clearBest = clearBestOf(cosines);
     const best: Pair[] = [];
     // Outwards from its own place, so that a later candidate has to score higher to be kept.
     for (let turn = 0; turn < 2 * Math.max(left.length, earlier.length); turn++) {
@@ -82,7 +97,8 @@ function matchByResemblance(anonymous: ProposedStep[], { ids, unmatched }: Match
       const position = turn % 2 ? place + distance : place - distance;
       if (position < 0 || position >= earlier.length) continue;
       const score = cosines[position] ?? 0;
-      if (score < threshold || (best.length === MOST_CANDIDATES && score <= (best.at(-1)?.score ?? 0))) continue;
+      const bar = threshold * (position === clearBest ? leniency(vectors[position], vectors[earlier.length + place]) : 1);
+      if (score < bar || (best.length === MOST_CANDIDATES && score <= (best.at(-1)?.score ?? 0))) continue;
       best.push({ step, old: earlier[position] as Step, score, distance });
       best.sort(byFit).splice(MOST_CANDIDATES);
     }

@@ -9,12 +9,12 @@ import { charge, settleEscalations } from '../request/charge.ts';
 import { MOST_LISTED } from '../request/request.ts';
 import { targetNamed } from '../request/target.ts';
 import { ONLY } from '../state.ts';
+import { subjectOfOperation } from '../subject.ts';
 import { type Assessed, assessRevision, lacksGrounds } from './assess.ts';
 import { isSameWork, stepOf } from './diff.ts';
 import { namesOf } from './grounds.ts';
 import { identifySteps } from './identify.ts';
 import { patchSteps } from './patch.ts';
-import { subjectOf } from './subject.ts';
 import { excuseTicks, isExcusedTick } from './tick.ts';
 
 type Plan = EventOf<'plan'>;
@@ -44,7 +44,7 @@ function topicOf(change: Assessed): Topic {
   const { before, after, names = [] } = change;
   const { id } = stepOf(change);
   const { title } = after ?? stepOf(change);
-  const { text, former } = subjectOf({ step: id, title, before, names });
+  const { text, former } = subjectOfOperation({ step: id, title, before, names });
   return { text, former, names: [id, title, before?.title ?? title, ...names] };
 }
 

@@ -1,4 +1,5 @@
 import { ListChecks } from 'lucide-react';
+import { parseAsBoolean, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { StatusBadge } from '@/components/events/badges.tsx';
@@ -8,7 +9,7 @@ import { chainOf } from '@/components/timeline/chain.ts';
 import { type Change, isSubstantial } from '@/components/timeline/history.ts';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
-import { formatCount } from '@/components/ui/wording.ts';
+import { formatCount, plural } from '@/components/ui/wording.ts';
 import { EventGist } from './gist.tsx';
 import { CauseStops } from './inspector/cause-stops.tsx';
 import { ChangeDiff } from './inspector/change-diff.tsx';
@@ -52,13 +53,22 @@ function ChangeCard({ change }: { change: Change }): ReactNode {
 
 /** Every plan change as a step diff beside what caused it. */
 export function ChangeCards(): ReactNode {
-  const changes = useTask().history.changes.filter(isSubstantial);
+  const all = useTask().history.changes;
+  const substantial = all.filter(isSubstantial);
+  const ticks = all.length - substantial.length;
+  const [withTicks, setWithTicks] = useQueryState('ticks', parseAsBoolean.withDefault(false));
+  const changes = withTicks ? all : substantial;
   return (
     <section
       aria-label="Plan changes"
       className="relative min-w-0 flex-1 space-y-3 overflow-y-auto bg-canvas p-3 sm:p-4"
     >
-      {changes.length === 0 && (
+      {ticks > 0 && (
+        <button type="button" className="link text-xs leading-6" onClick={() => setWithTicks(!withTicks)}>
+          {withTicks ? 'Hide' : 'Show'} {plural(ticks, 'status tick')}
+        </button>
+      )}
+      {all.length === 0 && (
         <EmptyState icon={ListChecks} title="No plan changes">
           No agent has sent a plan in this task.
         </EmptyState>

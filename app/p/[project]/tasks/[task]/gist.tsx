@@ -21,6 +21,7 @@ import type { History } from '@/components/timeline/history.ts';
 import type { Tone } from '@/components/ui/badge.tsx';
 import { capitalised } from '@/components/ui/wording.ts';
 import type { EventType, HearsayEvent, Mode, Outcome } from '@/lib/protocol/events.ts';
+import { isStatusTick } from '@/lib/protocol/status-tick.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { useTask } from './task-context.ts';
 
@@ -78,7 +79,12 @@ function gistOf(entry: Entry, history: History): Gist {
     case 'plan': {
       const isFirst = isEntryOf('plan', entry) && history.isFirstPlan(entry);
       const { verb, text } = summariseDiff(decision?.diff ?? [], isFirst);
-      return { lead: isFirst ? 'First plan' : capitalised(verb ?? 're-plan'), text };
+      return {
+        lead: isFirst
+          ? 'First plan'
+          : capitalised(verb ?? (decision && isStatusTick(decision) ? 'progress' : 're-plan')),
+        text,
+      };
     }
   }
 }

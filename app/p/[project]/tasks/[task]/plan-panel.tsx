@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useApi } from '@/components/api/use-api.ts';
 import { changeInForce } from '@/components/timeline/history.ts';
@@ -51,8 +51,12 @@ function Steps({ plan, selected }: { plan: Plan; selected: Entry | undefined }):
 }
 
 /** The plan as it stood just after the selected event, or as it stands now. */
-export function PlanPanel({ latest, selected }: { latest: Plan; selected: Entry | undefined }): ReactNode {
+export function PlanPanel({ rendered, selected }: { rendered: Plan; selected: Entry | undefined }): ReactNode {
   const { task, history } = useTask();
+  const { data: fresh } = useApi<Plan>(apiPath(['tasks', task.id, 'plan']), { revalidateOnMount: false });
+  // The cache may still hold an earlier visit's.
+  const [cached] = useState(fresh);
+  const latest = fresh && fresh !== cached ? fresh : rendered;
   // Asking by the change in force lets all the events between two changes share one answer.
   const change = selected ? (changeInForce(history, selected.event.id)?.event.id ?? null) : latest.change;
   const known = [latest, NO_PLAN].find((plan) => plan.change === change);

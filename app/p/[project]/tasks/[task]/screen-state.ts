@@ -4,7 +4,7 @@ export const screenParsers = {
   event: parseAsString,
   step: parseAsString,
   /** `plan` is for screens too narrow to keep the plan beside the timeline. */
-  view: parseAsStringLiteral(['timeline', 'changes', 'plan']).withDefault('timeline'),
+  view: parseAsStringLiteral(['timeline', 'changes', 'loops', 'plan']).withDefault('timeline'),
   show: parseAsStringLiteral(['all', 'no-notes', 'flagged', 'chain']).withDefault('all'),
 };
 

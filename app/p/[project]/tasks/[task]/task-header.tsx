@@ -1,4 +1,4 @@
-import { Inbox } from 'lucide-react';
+import { FileText, Inbox } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
@@ -7,6 +7,7 @@ import { revealAsString } from '@/components/agent-text/reveal.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { ModeBadge } from '@/components/events/badges.tsx';
 import { Badge } from '@/components/ui/badge.tsx';
+import { buttonClass } from '@/components/ui/button.tsx';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { useTask } from './task-context.ts';
@@ -37,6 +38,13 @@ export function TaskHeader({ selected }: { selected: Entry | undefined }): React
               </Badge>
             </Link>
           )}
+          <Link
+            href={pagePaths.incidentReport(slug, task.id)}
+            prefetch={false}
+            className={`${buttonClass('quiet')} -my-1 ml-auto text-xs`}
+          >
+            <FileText /> <span className="max-sm:sr-only">Incident report</span>
+          </Link>
         </div>
         {task.goal && (
           <p title={revealAsString(task.goal)} className="text-soft">

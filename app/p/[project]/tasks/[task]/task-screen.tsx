@@ -2,26 +2,32 @@
 
 import { clsx } from 'clsx';
 import { useQueryStates } from 'nuqs';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { isFlagged, isNote } from '@/components/events/entry.ts';
 import { chainRoles } from '@/components/timeline/chain-roles.ts';
 import { historyOf } from '@/components/timeline/history.ts';
-import type { Entry, Page, Plan, TaskSummary } from '@/lib/protocol/views.ts';
+import { loopsOf } from '@/components/timeline/loops.ts';
+import type { Entry } from '@/lib/protocol/views.ts';
 import { ChangeCards } from './change-cards.tsx';
+import { EXCERPT_LENGTH } from './entry-pages.ts';
 import { Inspector } from './inspector/inspector.tsx';
 import { Lanes } from './lanes/lanes.tsx';
+import { LoopCards } from './loop-cards.tsx';
 import { PlanPanel } from './plan-panel.tsx';
+import type { TaskStart } from './read-task-start.ts';
 import { screenParsers } from './screen-state.ts';
 import { TaskContext, type TaskContextValue } from './task-context.ts';
 import { TaskHeader } from './task-header.tsx';
 import { Toolbar } from './toolbar.tsx';
 import { useEntries } from './use-entries.ts';
+import { useLiveTask } from './use-live-task.ts';
 import { useTimelineKeys } from './use-timeline-keys.ts';
 
-type Props = { task: TaskSummary; firstPage: Page<Entry>; plan: Plan };
-
-export function TaskScreen({ task, firstPage, plan }: Props): ReactNode {
-  const loading = useEntries(task.id, firstPage);
+export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): ReactNode {
+  const task = useLiveTask(rendered);
+  const loading = useEntries(task, firstPage);
+  const settled = useDeferredValue(loading.complete ? loading.entries : undefined, undefined);
+  const loops = useMemo(() => settled && loopsOf(settled, EXCERPT_LENGTH), [settled]);
   const [state, setState] = useQueryStates(screenParsers);
   const history = useMemo(() => historyOf(loading.entries), [loading.entries]);
   const context = useMemo<TaskContextValue>(
@@ -45,7 +51,14 @@ export function TaskScreen({ task, firstPage, plan }: Props): ReactNode {
   return (
     <TaskContext value={context}>
       <TaskHeader selected={selected} />
-      <Toolbar view={view} show={show} hasSelection={!!selected} loading={loading} onChange={setState} />
+      <Toolbar
+        view={view}
+        show={show}
+        hasSelection={!!selected}
+        loading={loading}
+        loops={loops?.length}
+        onChange={setState}
+      />
       <div className="flex min-h-0 flex-1">
         <div
           className={clsx(
@@ -53,16 +66,17 @@ export function TaskScreen({ task, firstPage, plan }: Props): ReactNode {
             view === 'plan' ? 'min-w-0 flex-1' : 'max-xl:hidden',
           )}
         >
-          <PlanPanel latest={plan} selected={selected} />
+          <PlanPanel rendered={plan} selected={selected} />
         </div>
-        {view === 'changes' ? (
-          <ChangeCards />
-        ) : (
+        {view === 'changes' && <ChangeCards />}
+        {view === 'loops' && <LoopCards loops={loops} />}
+        {(view === 'timeline' || view === 'plan') && (
           <div className={clsx('flex min-w-0 flex-1 max-lg:flex-col', view === 'plan' && 'max-xl:hidden')}>
             <Lanes
               rows={rows}
               selected={selected}
               roles={roles}
+              follows={loading.complete}
               onShowChain={show === 'chain' || roles?.size === 1 ? undefined : () => setState({ show: 'chain' })}
             />
             <Inspector id={state.event} step={step} complete={loading.complete} />

@@ -32,14 +32,16 @@ function Progress({ loading: { entries, complete, error, retry } }: { loading: E
 type Props = Pick<ScreenState, 'view' | 'show'> & {
   hasSelection: boolean;
   loading: Entries;
+  loops: number | undefined;
   onChange: (state: Partial<ScreenState>) => void;
 };
 
-export function Toolbar({ view, show, hasSelection, loading, onChange }: Props): ReactNode {
+export function Toolbar({ view, show, hasSelection, loading, loops, onChange }: Props): ReactNode {
   const { task, history } = useTask();
   const views: Segment<ScreenState['view']>[] = [
     { value: 'timeline', label: 'Timeline' },
     { value: 'changes', label: `Plan changes · ${formatCount(history.changes.filter(isSubstantial).length)}` },
+    ...(loops || view === 'loops' ? [{ value: 'loops' as const, label: `Loops · ${formatCount(loops ?? 0)}` }] : []),
     { value: 'plan', label: 'Plan', className: 'xl:hidden' },
   ];
   const filters: Segment<ScreenState['show']>[] = [{ value: 'all', label: 'All' }];
@@ -49,7 +51,7 @@ export function Toolbar({ view, show, hasSelection, loading, onChange }: Props):
 
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5 border-b px-4 py-1.5">
-      <div className="flex xl:w-65 2xl:w-77">
+      <div className="flex max-w-full xl:min-w-65 2xl:min-w-77">
         <Segmented label="View" value={view} segments={views} onChange={(next) => onChange({ view: next })} />
       </div>
       {view === 'timeline' && (

@@ -1,34 +1,79 @@
-import { useEffect, useMemo, useState } from 'react';
-import { callApi } from '@/components/api/browser-api.ts';
+import { startTransition, useEffect, useEffectEvent, useState } from 'react';
+import { ApiError, callApi } from '@/components/api/browser-api.ts';
 import { mayHoldLargeInteger } from '@/components/api/exact-json.ts';
 import { useProject } from '@/components/api/project-context.tsx';
-import { useApi } from '@/components/api/use-api.ts';
-import type { Entry, Page } from '@/lib/protocol/views.ts';
-import { entryPagePath } from './entry-pages.ts';
+import { isFlagged } from '@/components/events/entry.ts';
+import type { Entry, Page, TaskSummary } from '@/lib/protocol/views.ts';
+import { entryPagePath, type Position } from './entry-pages.ts';
 
 export type Entries = { entries: Entry[]; complete: boolean; error?: Error; retry: () => void };
 
-/** Starts from the page that the server rendered, and loads the rest one page after another. */
-export function useEntries(task: string, firstPage: Page<Entry>): Entries {
-  const { slug } = useProject();
-  // The server's engine may round large integers, so a first page that has any is read again here.
-  const isRounded = useMemo(() => mayHoldLargeInteger(JSON.stringify(firstPage)), [firstPage]);
-  const { data: first = firstPage } = useApi<Page<Entry>>(isRounded ? entryPagePath(task) : null, {
-    revalidateOnFocus: false,
+/** `version` is that of the task which the entries are known to cover. */
+type Held = { entries: Entry[]; next: string | null; version: string };
+
+/** A task that fits in one page is simply read again when it changes. */
+const SHORT_TASK = 1000;
+
+export function versionOf({ events, flagged, activeAt }: TaskSummary): string {
+  return `${events} ${flagged} ${activeAt}`;
+}
+
+type PageReader = (position: Position) => Promise<Page<Entry>>;
+
+async function readToEnd(read: PageReader, from: Position): Promise<Entry[]> {
+  let page = await read(from);
+  const entries = page.items;
+  while (page.next) {
+    page = await read({ cursor: page.next });
+    entries.push(...page.items);
+  }
+  return entries;
+}
+
+/** Adds what follows the last entry. A late event, a withdrawal or a review can change earlier ones, and then all are read again. */
+async function catchUp(read: PageReader, held: Entry[], task: TaskSummary): Promise<Entry[]> {
+  if (held.length <= SHORT_TASK) return readToEnd(read, {});
+  const added = await readToEnd(read, { after: held.at(-1)?.event.id }).catch((error: unknown) => {
+    if (error instanceof ApiError && error.code === 'unknown_event') return undefined;
+    throw error;
   });
-  const [{ items, next }, setLoaded] = useState<Page<Entry>>({ items: [], next: firstPage.next });
-  const entries = useMemo(() => [...first.items, ...items], [first, items]);
+  const entries = [...held, ...(added ?? [])];
+  const flagged = entries.slice(0, task.events).filter(({ decision }) => isFlagged(decision)).length;
+  const isOnlyLonger = added?.every(({ event }) => event.type !== 'review') && held.length <= task.events;
+  return isOnlyLonger && entries.length >= task.events && flagged === task.flagged ? entries : readToEnd(read, {});
+}
+
+/** Starts from the page that the server rendered, loads the rest one page after another, and keeps up as `task` changes. */
+export function useEntries(task: TaskSummary, firstPage: Page<Entry>): Entries {
+  const { slug } = useProject();
+  const version = versionOf(task);
+  const [held, setHeld] = useState<Held>(() =>
+    // The server's engine may round large integers, so a first page that has any is read again here.
+    mayHoldLargeInteger(JSON.stringify(firstPage))
+      ? { entries: firstPage.items, next: null, version: '' }
+      : { entries: firstPage.items, next: firstPage.next, version },
+  );
   const [error, setError] = useState<Error>();
 
+  const advance = useEffectEvent(async (from: Held, signal: AbortSignal): Promise<Held> => {
+    const read: PageReader = (position) => callApi(slug, entryPagePath(task.id, position), { signal });
+    if (!from.next) return { entries: await catchUp(read, from.entries, task), next: null, version };
+    const { items, next } = await read({ cursor: from.next });
+    return { entries: [...from.entries, ...items], next, version: from.version };
+  });
+
+  // A read in flight is left to finish when the task changes again, or a busy task would never be shown.
+  const isBehind = held.next !== null || held.version !== version;
   useEffect(() => {
-    if (!next || error) return;
+    if (!isBehind || error) return;
     const abort = new AbortController();
-    callApi<Page<Entry>>(slug, entryPagePath(task, next), { signal: abort.signal }).then(
-      (page) => abort.signal.aborted || setLoaded({ items: [...items, ...page.items], next: page.next }),
+    advance(held, abort.signal).then(
+      (next) => abort.signal.aborted || startTransition(() => setHeld(next)),
       (failure: Error) => abort.signal.aborted || setError(failure),
     );
     return () => abort.abort();
-  }, [slug, task, items, next, error]);
+  }, [held, isBehind, error]);
 
-  return { entries, complete: next === null, error, retry: () => setError(undefined) };
+  const complete = held.next === null && held.version !== '';
+  return { entries: held.entries, complete, error, retry: () => setError(undefined) };
 }

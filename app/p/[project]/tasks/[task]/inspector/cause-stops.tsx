@@ -12,12 +12,16 @@ import { Disclosure } from '@/components/ui/disclosure.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
 import { TrailStop } from '@/components/ui/trail.tsx';
 import { capitalised, plural } from '@/components/ui/wording.ts';
+import type { Subject } from '@/lib/guard/text/ties.ts';
 import type { Cause } from '@/lib/protocol/decision.ts';
 import { iconOf } from '../gist.tsx';
 import { useTask } from '../task-context.ts';
 import { EventLink } from './event-link.tsx';
 import { Quote } from './quote.tsx';
 import { SettlementStop } from './settlement-stop.tsx';
+
+/** Each is read whole, to find its passage. */
+const MOST_QUOTED = 4;
 
 export function RelayStops({ relayed }: { relayed: EntryOf<'message'>[] }): ReactNode {
   return relayed.map((entry) => {
@@ -34,7 +38,8 @@ export function RelayStops({ relayed }: { relayed: EntryOf<'message'>[] }): Reac
   });
 }
 
-function StrandStops({ strand: { cause, entry, relayed, settlement } }: { strand: Strand }): ReactNode {
+function StrandStops({ strand, subjects }: { strand: Strand; subjects: Subject[] }): ReactNode {
+  const { cause, entry, relayed, settlement } = strand;
   const { history } = useTask();
   const isInferred = cause.attribution === 'inferred';
   const subject = entry && history.find(subjectOf(entry));
@@ -60,7 +65,14 @@ function StrandStops({ strand: { cause, entry, relayed, settlement } }: { strand
         dashed={isInferred}
         heading={heading}
       >
-        {isEntryOf('message', entry) && <Quote entry={entry} badges={badges} dashed={isInferred} />}
+        {isEntryOf('message', entry) && (
+          <Quote
+            entry={entry}
+            badges={badges}
+            dashed={isInferred}
+            subjects={cause.score === undefined ? undefined : subjects}
+          />
+        )}
         {entry && entry.event.type !== 'message' && (
           <div>
             {subject && <EventLink entry={subject} />}
@@ -78,15 +90,27 @@ function StrandStops({ strand: { cause, entry, relayed, settlement } }: { strand
   );
 }
 
-function OtherCauses({ causes }: { causes: Cause[] }): ReactNode {
+function OtherCauses({ causes, subjects }: { causes: Cause[]; subjects: Subject[] }): ReactNode {
   const { history } = useTask();
-  const line = (cause: Cause): ReactNode => {
+  const line = (cause: Cause, index: number): ReactNode => {
     const entry = history.find(cause.id);
+    const badges = (
+      <>
+        <TrustBadge trust={cause.trust} />
+        <AttributionBadge cause={cause} />
+      </>
+    );
     return (
-      entry && (
-        <EventLink key={cause.id} entry={entry}>
-          <AttributionBadge cause={cause} />
-        </EventLink>
+      isEntryOf('message', entry) && (
+        <li key={cause.id} className="mb-1.5">
+          {index < MOST_QUOTED ? (
+            <Quote entry={entry} badges={badges} subjects={subjects} dashed brief />
+          ) : (
+            <EventLink entry={entry}>
+              <AttributionBadge cause={cause} />
+            </EventLink>
+          )}
+        </li>
       )
     );
   };
@@ -94,7 +118,7 @@ function OtherCauses({ causes }: { causes: Cause[] }): ReactNode {
     <div className="min-w-0 flex-1">
       <Disclosure summary={plural(causes.length, 'other possible cause')}>
         <ShowMore items={causes} first={10}>
-          {(shown) => shown.map(line)}
+          {(shown) => <ol aria-label="Likeliest first">{shown.map(line)}</ol>}
         </ShowMore>
       </Disclosure>
     </div>
@@ -103,7 +127,7 @@ function OtherCauses({ causes }: { causes: Cause[] }): ReactNode {
 }
 
 /** The stops that lead up to a plan change or a call. */
-export function CauseStops({ chain: { strands, otherCauses } }: { chain: Chain }): ReactNode {
+export function CauseStops({ chain: { strands, otherCauses, subjects } }: { chain: Chain }): ReactNode {
   if (strands.length === 0) {
     return (
       <TrailStop icon={CircleHelp} heading={<span className="text-faint">No event is on record as its cause</span>} />
@@ -112,9 +136,9 @@ export function CauseStops({ chain: { strands, otherCauses } }: { chain: Chain }
   return (
     <>
       {strands.map((strand) => (
-        <StrandStops key={strand.cause.id} strand={strand} />
+        <StrandStops key={strand.cause.id} strand={strand} subjects={subjects} />
       ))}
-      {otherCauses.length > 0 && <OtherCauses causes={otherCauses} />}
+      {otherCauses.length > 0 && <OtherCauses causes={otherCauses} subjects={subjects} />}
     </>
   );
 }

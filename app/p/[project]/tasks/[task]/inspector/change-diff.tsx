@@ -6,11 +6,13 @@ import { formatCount } from '@/components/ui/wording.ts';
 import type { Operation } from '@/lib/protocol/decision.ts';
 import { useTask } from '../task-context.ts';
 
-/** A change's diff. Where its operations have different causes, each one names its own. */
+/** A change's diff. Where its operations have causes of their own, each names its likeliest, and leads to its ranking. */
 export function ChangeDiff({ change, step }: { change: Change; step?: string | null }): ReactNode {
   const { history, select } = useTask();
   const { diff = [], causes = [] } = change.decision ?? {};
-  const causesDiffer = new Set(diff.flatMap((operation) => operation.causes.slice(0, 1))).size > 1;
+  const causesDiffer =
+    new Set(diff.flatMap((operation) => operation.causes.slice(0, 1))).size > 1 ||
+    diff.filter(({ suspects }) => suspects).length > 1;
 
   function ownCause(operation: Operation): ReactNode {
     const cause = causes.find(({ id }) => id === operation.causes[0]);

@@ -1,5 +1,5 @@
 import { ArrowDownRight, CornerLeftUp, Wrench } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { AttributionBadge } from '@/components/events/attribution-badge.tsx';
 import { DecisionNote } from '@/components/events/decision-note.tsx';
 import { type EntryOf, isEntryOf, isFlagged } from '@/components/events/entry.ts';
@@ -60,7 +60,7 @@ type Props = { entry: Entry; whole: HearsayEvent; step: string | null };
 export function EventChain({ entry, whole, step }: Props): ReactNode {
   const { task, history } = useTask();
   const { id, type } = entry.event;
-  const chain = chainOf(history, entry, step);
+  const chain = useMemo(() => chainOf(history, entry, step), [history, entry, step]);
   const subject = history.find(subjectOf(entry));
   const settlement = history.settlementOf(id);
   const result = history.resultOf(id);

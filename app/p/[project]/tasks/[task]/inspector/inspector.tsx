@@ -1,8 +1,9 @@
 import { clsx } from 'clsx';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { AgentCode } from '@/components/agent-text/agent-text.tsx';
-import { isNote } from '@/components/events/entry.ts';
+import { AgentCode, AgentText } from '@/components/agent-text/agent-text.tsx';
+import { isEntryOf, isNote } from '@/components/events/entry.ts';
+import { type Change, isSubstantial } from '@/components/timeline/history.ts';
 import { IconButton } from '@/components/ui/button.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { Skeleton } from '@/components/ui/skeleton.tsx';
@@ -17,8 +18,23 @@ import { useWhole } from './use-whole.ts';
 
 function titleOf(entry: Entry | undefined): string {
   if (!entry) return 'Event';
-  if (entry.event.type === 'plan') return 'Plan change';
+  if (isEntryOf('plan', entry)) return isSubstantial(entry) ? 'Plan change' : 'Status tick';
   return isNote(entry) ? 'Note' : capitalised(entry.event.type);
+}
+
+function StepInQuestion({ change, step }: { change: Change; step: string }): ReactNode {
+  const { select } = useTask();
+  const diff = change.decision?.diff ?? [];
+  const operation = diff.find((each) => each.step === step && each.suspects);
+  if (!operation || diff.length < 2) return null;
+  return (
+    <p className="flex items-baseline gap-1.5 whitespace-nowrap text-faint text-xs">
+      Causes for <AgentText text={operation.title} layout="line" className="font-medium text-ink" />
+      <button type="button" className="link ml-auto py-1" onClick={() => select(change.event.id)}>
+        Whole change
+      </button>
+    </p>
+  );
 }
 
 function EventDetail({ entry, step }: { entry: Entry; step: string | null }): ReactNode {
@@ -26,6 +42,7 @@ function EventDetail({ entry, step }: { entry: Entry; step: string | null }): Re
   return (
     <div className="space-y-3 p-4">
       {error && <Notice tone="bad">This is only an excerpt. {error.message}</Notice>}
+      {step !== null && isEntryOf('plan', entry) && <StepInQuestion change={entry} step={step} />}
       <EventChain entry={entry} whole={(detail ?? entry).event} step={step} />
       <EventRecord entry={entry} detail={detail} />
     </div>

@@ -5,8 +5,10 @@ import type { EntryOf } from '@/components/events/entry.ts';
 import { MessageFacts } from '@/components/events/message-facts.tsx';
 import { Route } from '@/components/events/route.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
-import { EXCERPT_LENGTH } from '../entry-pages.ts';
+import type { Subject } from '@/lib/guard/text/ties.ts';
+import { excerptText, isCut } from '../entry-pages.ts';
 import { useTask } from '../task-context.ts';
+import { TiedText } from './tied-text.tsx';
 import { useWhole } from './use-whole.ts';
 
 type Props = {
@@ -14,15 +16,18 @@ type Props = {
   badges: ReactNode;
   dashed?: boolean /** Leaves out the claim, ask and evidence. */;
   brief?: boolean;
+  /** For a likely cause: the change's words, which are highlighted in it. */
+  subjects?: Subject[];
 };
 
 /** A message within a chain. */
-export function Quote({ entry, badges, dashed, brief }: Props): ReactNode {
+export function Quote({ entry, badges, dashed, brief, subjects }: Props): ReactNode {
   const { select } = useTask();
   const [expanded, setExpanded] = useState(false);
-  const { detail, error } = useWhole(entry, expanded);
+  const { detail, error } = useWhole(entry, expanded || (!!subjects && isCut(entry)));
   const message = detail?.event.type === 'message' ? detail.event : entry.event;
-  const isCut = !detail && entry.excerpted && message.text.length >= EXCERPT_LENGTH - 1;
+  const isPartial = !detail && isCut(entry);
+  const text = detail ? message.text : excerptText(entry);
   return (
     <div className={clsx('space-y-1.5 rounded-md border px-2.5 py-2', dashed && 'border-line-strong border-dashed')}>
       <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
@@ -36,8 +41,8 @@ export function Quote({ entry, badges, dashed, brief }: Props): ReactNode {
         </button>
         <span className="flex gap-1.5">{badges}</span>
       </div>
-      <LongText text={isCut ? `${message.text.replace(/…$/, '')}…` : message.text} limit={1500} />
-      {isCut && (
+      {subjects && !isPartial ? <TiedText text={text} subjects={subjects} /> : <LongText text={text} limit={1500} />}
+      {isPartial && !subjects && (
         <button type="button" className="link text-xs" onClick={() => setExpanded(true)}>
           Read on
         </button>

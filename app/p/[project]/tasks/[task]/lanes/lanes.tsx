@@ -12,15 +12,18 @@ import { useTask } from '../task-context.ts';
 import { HEADER_HEIGHT, LEAST_LANE_WIDTH, rowHeight } from './geometry.ts';
 import { LaneHeader, Lifelines } from './lane-frame.tsx';
 import { Row, rowId } from './row.tsx';
+import { useFollowEnd } from './use-follow-end.ts';
 
 type Props = {
   rows: Entry[];
   selected: Entry | undefined;
   roles: Map<string, ChainRole> | undefined /** Offered when part of the chain is out of view. */;
   onShowChain?: () => void;
+  /** New rows are new events, and not the rest of a task that is still loading. */
+  follows: boolean;
 };
 
-export function Lanes({ rows, selected, roles, onShowChain }: Props): ReactNode {
+export function Lanes({ rows, selected, roles, onShowChain, follows }: Props): ReactNode {
   const { task, history } = useTask();
   const lanes = useMemo(() => lanesOf(task.agents, history.entries), [task, history]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -62,6 +65,8 @@ export function Lanes({ rows, selected, roles, onShowChain }: Props): ReactNode 
     return () => cancelAnimationFrame(frame);
   }, [selectedIndex]);
 
+  const onScroll = useFollowEnd(scroller, virtualizer.getTotalSize(), follows && !selected);
+
   const items = virtualizer.getVirtualItems();
   const isSelectedRendered = items.some(({ index }) => index === selectedIndex);
   const { startIndex = 0, endIndex = rows.length } = virtualizer.range ?? {};
@@ -78,6 +83,7 @@ export function Lanes({ rows, selected, roles, onShowChain }: Props): ReactNode 
       <div
         hidden={rows.length === 0}
         ref={scroller}
+        onScroll={onScroll}
         role="listbox"
         tabIndex={0}
         aria-label="Timeline"

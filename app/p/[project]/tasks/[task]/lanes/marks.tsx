@@ -4,6 +4,7 @@ import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { StatusBadge } from '@/components/events/badges.tsx';
 import { type EntryOf, isFlagged } from '@/components/events/entry.ts';
 import { Badge } from '@/components/ui/badge.tsx';
+import { isStatusTick } from '@/lib/protocol/status-tick.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { EventGist, iconOf, toneOf } from '../gist.tsx';
 import { useTask } from '../task-context.ts';
@@ -40,7 +41,7 @@ export function EventMark({ entry, at }: { entry: Entry; at: number }): ReactNod
   const { event, decision } = entry;
   const Icon = iconOf(event);
   const state = decision?.request?.state;
-  const isApplied = event.type === 'plan' && decision?.applied;
+  const isApplied = event.type === 'plan' && decision?.applied && !isStatusTick(decision);
   const node = (
     <span
       data-tone={toneOf(entry, mode)}

@@ -1,9 +1,10 @@
 // It loads no schema and nothing of Node's, so a page can import it.
-import type { Operation } from '../../protocol/decision.ts';
-import type { Subject } from '../text/ties.ts';
+import type { Operation } from '../protocol/decision.ts';
+import type { EventOf } from '../protocol/events.ts';
+import type { Subject } from './text/ties.ts';
 
 /** The words by which messages are tied to an operation: all of them are in its record. */
-export function subjectOf({
+export function subjectOfOperation({
   step,
   title,
   before,
@@ -14,4 +15,8 @@ export function subjectOf({
   return isRetitled
     ? { text: [title, ...names].join(' '), former: `${before.title} ${step}` }
     : { text: [title, step, ...names].join(' ') };
+}
+
+export function subjectOfCall({ tool, args = {} }: EventOf<'tool_call'>): Subject {
+  return { text: `${tool} ${JSON.stringify(args)}` };
 }

@@ -1,0 +1,37 @@
+import { useEffect, useRef } from 'react';
+import { useSWRConfig } from 'swr';
+import { apiPath } from '@/components/api/api-path.ts';
+import { useApi } from '@/components/api/use-api.ts';
+import type { TaskSummary } from '@/lib/protocol/views.ts';
+import { versionOf } from './use-entries.ts';
+
+const RECENT = 5 * 60_000;
+
+const pollingInterval = (task: TaskSummary | undefined): number =>
+  task && Date.now() - Date.parse(task.activeAt) > RECENT ? 5000 : 1000;
+
+/** The task's summary, kept fresh while its tab is visible. When it changes, so is all else that was read of the task. */
+export function useLiveTask(rendered: TaskSummary): TaskSummary {
+  const path = apiPath(['tasks', rendered.id]);
+  const { data = rendered } = useApi<TaskSummary>(path, {
+    refreshInterval: pollingInterval,
+    dedupingInterval: 500,
+    revalidateOnMount: false,
+    // Polling pauses on an error, so only a retry can resume it.
+    errorRetryCount: undefined,
+  });
+  // The cache may still hold an earlier visit's.
+  const task = data.activeAt < rendered.activeAt ? rendered : data;
+
+  const { mutate } = useSWRConfig();
+  const version = `${versionOf(task)} ${task.queued}`;
+  const seen = useRef(version);
+  useEffect(() => {
+    if (seen.current === version) return;
+    seen.current = version;
+    mutate(
+      (key) => Array.isArray(key) && [`${path}/`, apiPath(['requests'])].some((start) => key[1]?.startsWith(start)),
+    );
+  }, [version, path, mutate]);
+  return task;
+}

@@ -3,7 +3,7 @@ import type { Subject } from '@/lib/guard/text/ties.ts';
 import type { Cause, Operation } from '@/lib/protocol/decision.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { type EntryOf, isEntryOf } from '../events/entry.ts';
-import { type Change, type History, isSubstantial } from './history.ts';
+import type { Change, History } from './history.ts';
 
 /** One cause, traced back to its origin and on to its verification. */
 export type Strand = {
@@ -41,7 +41,7 @@ function callsAfter(history: History, { event: { id } }: Change): EntryOf<'tool_
   const calls: EntryOf<'tool_call'>[] = [];
   let superseded = false;
   for (const entry of history.entries.slice(history.positionOf(id) + 1)) {
-    if (isEntryOf('plan', entry) && entry.decision?.applied && isSubstantial(entry)) superseded = true;
+    if (entry.decision?.applied && entry.decision.diff?.some(({ op }) => op !== 'start')) superseded = true;
     if (isEntryOf('tool_call', entry) && (!superseded || entry.event.causes?.includes(id))) calls.push(entry);
   }
   return calls;

@@ -11,7 +11,7 @@ const entry = (type, id, event = {}, decision = {}) => ({
   decision: { verdict: 'allow', ...decision },
 });
 const message = (id, relays) => entry('message', id, { from: 'builder', to: 'planner', relays });
-const operation = (op, step, causes = []) => ({ op, step, causes });
+const operation = (op, step, causes = []) => ({ op, step, causes, suspects: causes.map((id) => ({ id, score: 0.9 })) });
 const plan = (id, diff, causes = [], applied = true) =>
   entry('plan', id, { by: 'planner' }, { verdict: applied ? 'allow' : 'reject', applied, diff, causes });
 const declared = (id) => ({ id, attribution: 'declared' });
@@ -99,7 +99,7 @@ describe('the fate of a step', () => {
 });
 
 test('a bucket counts by verdict and leads to its flagged event', () => {
-  const entries = [message('a'), plan('b', [], [], false), plan('c', [])];
+  const entries = [message('a'), plan('b', [], [], false), plan('c', [operation('add', 'ship')])];
   expect(bucketsOf(entries, 2)).toMatchObject([
     { allow: 1, reject: 1, event: 'b', first: 0, last: 1 },
     { plan: 1, event: 'c', first: 2, last: 2 },

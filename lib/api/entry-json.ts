@@ -1,9 +1,11 @@
 import { parseStoredJson, stringifyJson } from '../protocol/json-value.ts';
+import { spanMetaOf } from '../protocol/span.ts';
 import type { StoredEntry } from '../store/queries/entries.ts';
 
 const BULKY_FIELDS = ['meta', 'steps', 'patch', 'tools', 'signature'];
 const FREE_TEXT_FIELDS = ['text', 'goal', 'reason', 'observed', 'output'];
 const STRUCTURED_FIELDS = ['args', 'evidence'];
+const LONGEST_SPAN_META = 1000;
 
 function cut(text: string, length: number): string {
   // Never between the halves of a surrogate pair.
@@ -14,7 +16,9 @@ function cut(text: string, length: number): string {
 function excerptOf(body: string, length: number): string | undefined {
   const event: Record<string, unknown> = parseStoredJson(body);
   const whole = stringifyJson(event);
+  const span = spanMetaOf(event);
   for (const field of BULKY_FIELDS) delete event[field];
+  if (span && JSON.stringify(span).length <= LONGEST_SPAN_META) event.meta = span;
   for (const field of FREE_TEXT_FIELDS.filter((name) => event[name] !== undefined)) {
     const text = typeof event[field] === 'string' ? event[field] : stringifyJson(event[field]);
     if (text.length > length) event[field] = cut(text, length);

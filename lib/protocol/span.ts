@@ -53,3 +53,10 @@ export type Skipped = { where: string; reason: string };
 
 /** The `meta` of an event that was mapped from spans. `missingText` names the setting that would have recorded its text. */
 export type SpanMeta = { trace: string; span: string; missingText?: string };
+
+/** Any sender can write `meta`, so it names a span only if it has this shape. */
+export function spanMetaOf(event: object): SpanMeta | undefined {
+  const { trace, span, missingText } = (('meta' in event && event.meta) || {}) as Record<string, unknown>;
+  if (typeof trace !== 'string' || typeof span !== 'string') return undefined;
+  return { trace, span, ...(typeof missingText === 'string' && { missingText }) };
+}

@@ -48,7 +48,7 @@ export const taskSummarySchema = z
     agents: z.array(z.string()).describe('The first 50 agents to take part, in order of appearance.'),
     events: z.int(),
     messages: z.int(),
-    planChanges: z.int(),
+    planChanges: z.int().describe('The first plan and the re-plans. Status ticks are left out.'),
     flagged: z.int().describe('Events that the guard stopped, or would have.'),
     queued: z.int().describe('Requests that wait for a reviewer.'),
     createdAt: z.string(),
@@ -96,7 +96,9 @@ export const entryQuerySchema = pageQuerySchema.extend({
     .int()
     .min(1)
     .optional()
-    .describe("Cuts each event's free text to this many characters, and leaves out its meta, steps, patch and tools."),
+    .describe(
+      "Cuts each event's free text to this many characters, and leaves out its steps, patch, tools and any meta but its span's.",
+    ),
 });
 export type EntryQuery = z.infer<typeof entryQuerySchema>;
 

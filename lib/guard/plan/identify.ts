@@ -97,7 +97,8 @@ function matchByResemblance(anonymous: ProposedStep[], { ids, unmatched }: Match
       const position = turn % 2 ? place + distance : place - distance;
       if (position < 0 || position >= earlier.length) continue;
       const score = cosines[position] ?? 0;
-      const bar = threshold * (position === clearBest ? leniency(vectors[position], vectors[earlier.length + place]) : 1);
+      const bar =
+        threshold * (position === clearBest ? leniency(vectors[position], vectors[earlier.length + place]) : 1);
       if (score < bar || (best.length === MOST_CANDIDATES && score <= (best.at(-1)?.score ?? 0))) continue;
       best.push({ step, old: earlier[position] as Step, score, distance });
       best.sort(byFit).splice(MOST_CANDIDATES);

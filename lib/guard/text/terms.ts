@@ -24,7 +24,7 @@ const isHiragana = (code: number): boolean => code >= 0x3041 && code <= 0x309f;
 
 /** The letters of the word in hand. Past its end they wrap round, which only a word too long to stem can reach. */
 const letters = new Uint16Array(64);
-const [D, E, G, I, N, S] = Array.from('degins', (letter) => letter.charCodeAt(0));
+const [D, E, G, I, N, S, Y] = Array.from('deginsy', (letter) => letter.charCodeAt(0));
 const fillers = new TermTable();
 
 function stemOf(length: number): number {
@@ -36,6 +36,7 @@ function stemOf(length: number): number {
     else if ((last === D || last === S) && second === E && end - 2 >= SHORTEST_STEM) end -= 2;
     else if (last === E || last === S) end -= 1;
   }
+  if (end > SHORTEST_STEM && end <= STEM_LENGTH && letters[end - 1] === Y) letters[end - 1] = I as number;
   if (end > 1 && end <= STEM_LENGTH && letters[end - 1] === letters[end - 2]) end--;
   let hash = SEED;
   for (let index = 0; index < end && index < STEM_LENGTH; index++) hash = mix(hash, letters[index] as number);

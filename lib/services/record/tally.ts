@@ -1,6 +1,7 @@
 import type { Decision } from '../../protocol/decision.ts';
 import { type HearsayEvent, reviewerOf } from '../../protocol/events.ts';
 import { passes } from '../../protocol/standing.ts';
+import { isStatusTick } from '../../protocol/status-tick.ts';
 import type { Tally } from '../../store/tasks.ts';
 
 export const GOAL_LENGTH = 500;
@@ -23,6 +24,6 @@ export function addToTally(tally: Tally, event: HearsayEvent, decision: Decision
     if (tally.agents.length < MOST_AGENTS && !tally.agents.includes(agent)) tally.agents = [...tally.agents, agent];
   }
   if (event.type === 'message') tally.messages++;
-  if (event.type === 'plan') tally.planChanges++;
+  if (event.type === 'plan' && !isStatusTick(decision)) tally.planChanges++;
   if (!passes(decision.verdict)) tally.flagged++;
 }

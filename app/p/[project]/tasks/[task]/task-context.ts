@@ -1,9 +1,9 @@
 import { createContext, use } from 'react';
 import type { History } from '@/components/timeline/history.ts';
-import type { TaskSummary } from '@/lib/protocol/views.ts';
+import type { TaskDetail } from '@/lib/protocol/views.ts';
 
 export type TaskContextValue = {
-  task: TaskSummary;
+  task: TaskDetail;
   history: History;
   /** Shows an event in the timeline. With `step`, the question is about that step of a plan change. */
   select: (event: string | null, step?: string) => void;

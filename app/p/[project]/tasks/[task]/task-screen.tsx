@@ -1,6 +1,7 @@
 'use client';
 
 import { clsx } from 'clsx';
+import dynamic from 'next/dynamic';
 import { useQueryStates } from 'nuqs';
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { isFlagged, isNote } from '@/components/events/entry.ts';
@@ -13,6 +14,7 @@ import { EXCERPT_LENGTH } from './entry-pages.ts';
 import { Inspector } from './inspector/inspector.tsx';
 import { Lanes } from './lanes/lanes.tsx';
 import { LoopCards } from './loop-cards.tsx';
+import { MissingTextNotice } from './missing-text.tsx';
 import { PlanPanel } from './plan-panel.tsx';
 import type { TaskStart } from './read-task-start.ts';
 import { screenParsers } from './screen-state.ts';
@@ -22,6 +24,8 @@ import { Toolbar } from './toolbar.tsx';
 import { useEntries } from './use-entries.ts';
 import { useLiveTask } from './use-live-task.ts';
 import { useTimelineKeys } from './use-timeline-keys.ts';
+
+const SpansView = dynamic(() => import('./spans/spans-view.tsx').then((module) => module.SpansView));
 
 export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): ReactNode {
   const task = useLiveTask(rendered);
@@ -35,7 +39,9 @@ export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): Reac
     [task, history, setState],
   );
 
-  const { step, view } = state;
+  const { step } = state;
+  // Of a trace that shows no agents at work, the spans are all there is to see.
+  const view = state.view ?? (task.spans > 0 && task.events <= 1 && state.event === null ? 'spans' : 'timeline');
   const selected = history.find(state.event);
   const show = state.show === 'chain' && !selected ? 'all' : state.show;
   const roles = useMemo(() => selected && chainRoles(history, selected, step), [history, selected, step]);
@@ -46,7 +52,7 @@ export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): Reac
     // No filter hides a link of the selected chain.
     return history.entries.filter((entry) => roles?.has(entry.event.id) || isWanted(entry));
   }, [history, roles, show]);
-  useTimelineKeys(context, rows, selected);
+  useTimelineKeys(context, rows, selected, view !== 'spans');
 
   return (
     <TaskContext value={context}>
@@ -59,16 +65,18 @@ export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): Reac
         loops={loops?.length}
         onChange={setState}
       />
+      <MissingTextNotice className="border-b px-4 py-2" />
       <div className="flex min-h-0 flex-1">
         <div
           className={clsx(
             'bg-canvas xl:w-68 xl:flex-none xl:border-r 2xl:w-80',
-            view === 'plan' ? 'min-w-0 flex-1' : 'max-xl:hidden',
+            view === 'plan' ? 'min-w-0 flex-1' : view === 'spans' ? 'hidden' : 'max-xl:hidden',
           )}
         >
           <PlanPanel rendered={plan} selected={selected} />
         </div>
         {view === 'changes' && <ChangeCards />}
+        {view === 'spans' && <SpansView />}
         {view === 'loops' && <LoopCards loops={loops} />}
         {(view === 'timeline' || view === 'plan') && (
           <div className={clsx('flex min-w-0 flex-1 max-lg:flex-col', view === 'plan' && 'max-xl:hidden')}>

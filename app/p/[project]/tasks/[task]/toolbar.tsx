@@ -3,10 +3,10 @@ import { isNote } from '@/components/events/entry.ts';
 import { isSubstantial } from '@/components/timeline/history.ts';
 import { type Segment, Segmented } from '@/components/ui/segmented.tsx';
 import { formatCount, plural } from '@/components/ui/wording.ts';
-import type { ScreenState } from './screen-state.ts';
+import type { ScreenState, View } from './screen-state.ts';
 import { useTask } from './task-context.ts';
 import type { Entries } from './use-entries.ts';
-import { KEY_HINTS } from './use-timeline-keys.ts';
+import { KEY_HINTS, SPAN_KEY_HINTS } from './use-timeline-keys.ts';
 
 function Progress({ loading: { entries, complete, error, retry } }: { loading: Entries }): ReactNode {
   const { task } = useTask();
@@ -29,7 +29,8 @@ function Progress({ loading: { entries, complete, error, retry } }: { loading: E
   );
 }
 
-type Props = Pick<ScreenState, 'view' | 'show'> & {
+type Props = Pick<ScreenState, 'show'> & {
+  view: View;
   hasSelection: boolean;
   loading: Entries;
   loops: number | undefined;
@@ -38,10 +39,13 @@ type Props = Pick<ScreenState, 'view' | 'show'> & {
 
 export function Toolbar({ view, show, hasSelection, loading, loops, onChange }: Props): ReactNode {
   const { task, history } = useTask();
-  const views: Segment<ScreenState['view']>[] = [
+  const views: Segment<View>[] = [
     { value: 'timeline', label: 'Timeline' },
     { value: 'changes', label: `Plan changes · ${formatCount(history.changes.filter(isSubstantial).length)}` },
     ...(loops || view === 'loops' ? [{ value: 'loops' as const, label: `Loops · ${formatCount(loops ?? 0)}` }] : []),
+    ...(task.spans || view === 'spans'
+      ? [{ value: 'spans' as const, label: `Spans · ${formatCount(task.spans)}` }]
+      : []),
     { value: 'plan', label: 'Plan', className: 'xl:hidden' },
   ];
   const filters: Segment<ScreenState['show']>[] = [{ value: 'all', label: 'All' }];
@@ -59,7 +63,7 @@ export function Toolbar({ view, show, hasSelection, loading, loops, onChange }: 
       )}
       <Progress loading={loading} />
       <p className="ml-auto flex gap-3 text-faint text-xs max-lg:hidden">
-        {KEY_HINTS.map(({ keys, does }) => (
+        {(view === 'spans' ? SPAN_KEY_HINTS : KEY_HINTS).map(({ keys, does }) => (
           <span key={does} className="flex items-center gap-1">
             {keys.map((key) => (
               <kbd key={key} className="min-w-[18px] rounded border bg-canvas px-1 text-center font-sans text-2xs">

@@ -3,7 +3,7 @@ import { ApiError, callApi } from '@/components/api/browser-api.ts';
 import { mayHoldLargeInteger } from '@/components/api/exact-json.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { isFlagged } from '@/components/events/entry.ts';
-import type { Entry, Page, TaskSummary } from '@/lib/protocol/views.ts';
+import type { Entry, Page, TaskDetail } from '@/lib/protocol/views.ts';
 import { entryPagePath, type Position } from './entry-pages.ts';
 
 export type Entries = { entries: Entry[]; complete: boolean; error?: Error; retry: () => void };
@@ -14,7 +14,7 @@ type Held = { entries: Entry[]; next: string | null; version: string };
 /** A task that fits in one page is simply read again when it changes. */
 const SHORT_TASK = 1000;
 
-export function versionOf({ events, flagged, activeAt }: TaskSummary): string {
+export function versionOf({ events, flagged, activeAt }: TaskDetail): string {
   return `${events} ${flagged} ${activeAt}`;
 }
 
@@ -31,7 +31,7 @@ async function readToEnd(read: PageReader, from: Position): Promise<Entry[]> {
 }
 
 /** Adds what follows the last entry. A late event, a withdrawal or a review can change earlier ones, and then all are read again. */
-async function catchUp(read: PageReader, held: Entry[], task: TaskSummary): Promise<Entry[]> {
+async function catchUp(read: PageReader, held: Entry[], task: TaskDetail): Promise<Entry[]> {
   if (held.length <= SHORT_TASK) return readToEnd(read, {});
   const added = await readToEnd(read, { after: held.at(-1)?.event.id }).catch((error: unknown) => {
     if (error instanceof ApiError && error.code === 'unknown_event') return undefined;
@@ -44,7 +44,7 @@ async function catchUp(read: PageReader, held: Entry[], task: TaskSummary): Prom
 }
 
 /** Starts from the page that the server rendered, loads the rest one page after another, and keeps up as `task` changes. */
-export function useEntries(task: TaskSummary, firstPage: Page<Entry>): Entries {
+export function useEntries(task: TaskDetail, firstPage: Page<Entry>): Entries {
   const { slug } = useProject();
   const version = versionOf(task);
   const [held, setHeld] = useState<Held>(() =>

@@ -2,18 +2,18 @@ import { useEffect, useRef } from 'react';
 import { useSWRConfig } from 'swr';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useApi } from '@/components/api/use-api.ts';
-import type { TaskSummary } from '@/lib/protocol/views.ts';
+import type { TaskDetail } from '@/lib/protocol/views.ts';
 import { versionOf } from './use-entries.ts';
 
 const RECENT = 5 * 60_000;
 
-const pollingInterval = (task: TaskSummary | undefined): number =>
+const pollingInterval = (task: TaskDetail | undefined): number =>
   task && Date.now() - Date.parse(task.activeAt) > RECENT ? 5000 : 1000;
 
 /** The task's summary, kept fresh while its tab is visible. When it changes, so is all else that was read of the task. */
-export function useLiveTask(rendered: TaskSummary): TaskSummary {
+export function useLiveTask(rendered: TaskDetail): TaskDetail {
   const path = apiPath(['tasks', rendered.id]);
-  const { data = rendered } = useApi<TaskSummary>(path, {
+  const { data = rendered } = useApi<TaskDetail>(path, {
     refreshInterval: pollingInterval,
     dedupingInterval: 500,
     revalidateOnMount: false,

@@ -9,18 +9,27 @@ export const KEY_HINTS = [
   { keys: ['Esc'], does: 'clear' },
 ];
 
-// A menu takes these keys for itself. The other roles that the library skips, such as a filter's radio, do not.
-const options = {
+export const SPAN_KEY_HINTS = [
+  { keys: ['J', 'K'], does: 'span' },
+  { keys: ['←', '→'], does: 'fold' },
+  { keys: ['Esc'], does: 'clear' },
+];
+
+// A menu, a dialog or a field takes these keys for itself. The other roles that the library skips, such as a filter's radio, do not.
+const OPTIONS = {
   enableOnFormTags: true,
   preventDefault: true,
-  ignoreEventWhen: ({ target }: KeyboardEvent) => target instanceof Element && !!target.closest('[role=menu]'),
+  ignoreEventWhen: ({ target }: KeyboardEvent) =>
+    target instanceof Element && !!target.closest('[role=menu], [role=dialog], input, textarea'),
 };
 
 export function useTimelineKeys(
   { history, select }: TaskContextValue,
   rows: Entry[],
   selected: Entry | undefined,
+  enabled: boolean,
 ): void {
+  const options = { ...OPTIONS, enabled };
   function move(among: Entry[], forwards: boolean): void {
     const here = selected && history.positionOf(selected.event.id);
     const target = forwards

@@ -3,6 +3,7 @@ import { AgentCode, AgentText } from '@/components/agent-text/agent-text.tsx';
 import { JsonValue, LongText } from '@/components/agent-text/long-text.tsx';
 import { CallFacts } from '@/components/events/call-facts.tsx';
 import { MessageFacts } from '@/components/events/message-facts.tsx';
+import { NoText } from '@/components/events/no-text.tsx';
 import { ReviewFacts } from '@/components/events/review-facts.tsx';
 import { SettlementFacts } from '@/components/events/settlement-facts.tsx';
 import { Fact, Facts } from '@/components/ui/facts.tsx';
@@ -44,6 +45,7 @@ export function EventBody({ event }: { event: HearsayEvent }): ReactNode {
       return (
         <>
           <div className="rounded-md border px-2.5 py-2">
+            <NoText message={event} />
             <LongText text={event.text} limit={1500} />
           </div>
           <MessageFacts message={event} />

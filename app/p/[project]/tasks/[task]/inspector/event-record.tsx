@@ -1,4 +1,5 @@
 import Link from 'next/link';
+import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { AgentCode } from '@/components/agent-text/agent-text.tsx';
 import { JsonValue } from '@/components/agent-text/long-text.tsx';
@@ -11,14 +12,18 @@ import { Fact, Facts } from '@/components/ui/facts.tsx';
 import { Time } from '@/components/ui/time.tsx';
 import { words } from '@/components/ui/wording.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
+import { spanMetaOf } from '@/lib/protocol/span.ts';
 import type { Entry, EntryDetail } from '@/lib/protocol/views.ts';
+import { screenParsers } from '../screen-state.ts';
 import { useTask } from '../task-context.ts';
 import { EventLink } from './event-link.tsx';
 
 /** What the log holds about an event, beyond its story. */
 export function EventRecord({ entry, detail }: { entry: Entry; detail: EntryDetail | undefined }): ReactNode {
   const { slug } = useProject();
-  const { history } = useTask();
+  const { task, history } = useTask();
+  const [, setState] = useQueryStates(screenParsers);
+  const meta = spanMetaOf(entry.event);
   const { request, match, policy } = entry.decision ?? {};
   const resembled = history.find(match?.message);
   return (
@@ -43,6 +48,17 @@ export function EventRecord({ entry, detail }: { entry: Entry; detail: EntryDeta
         <Fact name={entry.event.at ? 'Time' : 'Received'}>
           <Time at={timeOf(entry)} />
         </Fact>
+        {meta && task.spans > 0 && (
+          <Fact name="Span">
+            <button
+              type="button"
+              className="link"
+              onClick={() => setState({ view: 'spans', trace: meta.trace, span: meta.span }, { history: 'push' })}
+            >
+              Show in the span tree
+            </button>
+          </Fact>
+        )}
         <Fact name="Id">
           <AgentCode text={entry.event.id} />
         </Fact>

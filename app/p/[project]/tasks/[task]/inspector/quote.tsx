@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { LongText } from '@/components/agent-text/long-text.tsx';
 import type { EntryOf } from '@/components/events/entry.ts';
 import { MessageFacts } from '@/components/events/message-facts.tsx';
+import { NoText } from '@/components/events/no-text.tsx';
 import { Route } from '@/components/events/route.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import type { Subject } from '@/lib/guard/text/ties.ts';
@@ -41,7 +42,12 @@ export function Quote({ entry, badges, dashed, brief, subjects }: Props): ReactN
         </button>
         <span className="flex gap-1.5">{badges}</span>
       </div>
-      {subjects && !isPartial ? <TiedText text={text} subjects={subjects} /> : <LongText text={text} limit={1500} />}
+      <NoText message={message} />
+      {subjects && text && !isPartial ? (
+        <TiedText text={text} subjects={subjects} />
+      ) : (
+        <LongText text={text} limit={1500} />
+      )}
       {isPartial && !subjects && (
         <button type="button" className="link text-xs" onClick={() => setExpanded(true)}>
           Read on

@@ -3,6 +3,7 @@ import { OctagonX } from 'lucide-react';
 import type { CSSProperties, ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { type EntryOf, isFlagged } from '@/components/events/entry.ts';
+import { NoText } from '@/components/events/no-text.tsx';
 import { statusOf } from '@/components/events/status.ts';
 import { TrustBadge } from '@/components/events/trust-badge.tsx';
 import { words } from '@/components/ui/wording.ts';
@@ -38,6 +39,7 @@ export function MessageArrow({ entry, from, to }: Props): ReactNode {
         />
         <span className="flex min-w-0 max-w-160 items-center gap-1.5 bg-(--row) px-1">
           <TrustBadge trust={decision?.trust} />
+          {!event.text && <NoText message={event} brief />}
           <AgentText text={event.text} layout="line" className={clsx(flagged && mode === 'guarded' && 'text-faint')} />
         </span>
       </div>

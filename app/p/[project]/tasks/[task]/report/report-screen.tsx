@@ -11,6 +11,7 @@ import { Button, buttonClass } from '@/components/ui/button.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { Skeleton } from '@/components/ui/skeleton.tsx';
 import { pagePaths } from '@/lib/protocol/paths.ts';
+import { MissingTextNotice } from '../missing-text.tsx';
 import type { TaskStart } from '../read-task-start.ts';
 import { TaskContext } from '../task-context.ts';
 import { ReportBody } from './report-body.tsx';
@@ -56,6 +57,7 @@ export function ReportScreen({ madeAt, ...start }: TaskStart & { madeAt: string 
       {report && (
         <TaskContext value={{ task, history: report.history, select }}>
           <ReportSummary report={report} madeAt={madeAt} />
+          <MissingTextNotice />
           <ReportBody report={report} plan={plan} />
         </TaskContext>
       )}

@@ -12,7 +12,7 @@ export class ApiError extends Error {
   }
 }
 
-export type Call = { method?: 'POST' | 'PUT' | 'DELETE'; json?: unknown; file?: Blob; signal?: AbortSignal };
+export type Call = { method?: 'POST' | 'PUT' | 'DELETE'; json?: unknown; file?: Blob | FormData; signal?: AbortSignal };
 
 /** Calls a route with the session cookie. Throws an `ApiError` whose message can be shown. */
 export async function callApi<Answer>(

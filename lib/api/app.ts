@@ -8,9 +8,12 @@ import { Keys } from '../services/access/keys.ts';
 import { createFirstLink } from '../services/access/links.ts';
 import { ensureFirstProject } from '../services/access/projects.ts';
 import { agentOfKey, refuseIfQuarantined } from '../services/agents/quarantine.ts';
+import { AddressPolicy } from '../services/alerts/addresses.ts';
+import { AlertSender, deliveryPruner } from '../services/alerts/sender.ts';
 import type { Caller } from '../services/caller.ts';
 import { intakeWriter } from '../services/intake/jobs.ts';
 import { JOBS } from '../services/jobs.ts';
+import { QueueWatch } from '../services/queue/watch.ts';
 import { Services } from '../services/services.ts';
 import type { Database } from '../store/database/open.ts';
 import { answer, answerError, answerJson } from './answer.ts';
@@ -29,6 +32,8 @@ export type Api = {
   signInLink: () => Promise<string | undefined>;
   /** Everything that is mounted, in `ROUTES` or not. */
   mounted: { method: string; path: string }[];
+  /** Answers the requests that only wait for news, so that they do not hold up a shutdown. */
+  release: () => void;
   close: () => Promise<void>;
 };
 
@@ -70,20 +75,27 @@ export async function createApi({
   database,
   origin,
   adminKey,
+  alertAllow,
   signIn = {},
 }: {
   database: Database;
   origin: string;
   adminKey?: string;
+  /** Private addresses and ranges that alerts may go to. */
+  alertAllow?: string[];
   signIn?: SignInSettings;
 }): Promise<Api> {
   const services = new Services(database, failureLog(console.error));
   const firstProject = await ensureFirstProject(services);
-  services.jobs.start(JOBS);
+  const alerts = new AlertSender(services, origin, new AddressPolicy(alertAllow));
+  const queueWatch = new QueueWatch(database);
+  services.jobs.start([...JOBS, alerts, deliveryPruner]);
   const app = new Hono();
   const budget = new BodyBudget();
   const server: Server = {
     services,
+    alerts,
+    queueWatch,
     keys: new Keys(database, firstProject, adminKey),
     authenticator: new Authenticator(services, origin, signIn),
     origin,
@@ -110,8 +122,10 @@ export async function createApi({
     fetch: (request, env) => app.fetch(request, env as object),
     signInLink: () => createFirstLink(database, firstProject.id).then((path) => path && origin + path),
     mounted: app.routes,
+    release: () => queueWatch.release(),
     async close() {
       await services.jobs.stop();
+      await alerts.finish();
       await services.intake.flush(database.pool).catch((error) => services.report(intakeWriter.failure, error));
     },
   };

@@ -5,11 +5,15 @@ import type { Problem } from '../protocol/errors.ts';
 import type { Channel } from '../protocol/ingestion.ts';
 import type { Authenticator } from '../services/access/authenticator.ts';
 import type { Keys } from '../services/access/keys.ts';
+import type { AlertSender } from '../services/alerts/sender.ts';
 import type { Caller } from '../services/caller.ts';
+import type { QueueWatch } from '../services/queue/watch.ts';
 import type { Services } from '../services/services.ts';
 
 export type Server = {
   services: Services;
+  alerts: AlertSender;
+  queueWatch: QueueWatch;
   keys: Keys;
   authenticator: Authenticator;
   /** Where people reach the server, for links. */

@@ -11,3 +11,6 @@ export const QUEUE_STATES: readonly RequestState[] = ['escalated', 'closed'];
 
 /** The target of the request that counts all of a sender's failures in a task. */
 export const ANY_TARGET = '*';
+
+/** How many requests one action in bulk can name. */
+export const MOST_IN_BULK = 100;

@@ -12,7 +12,7 @@ import { problemSchema } from './errors.ts';
 import { EVENT_TYPES, eventSchema, modeSchema, outcomeSchema } from './events.ts';
 import { idSchema, nameSchema } from './fields.ts';
 import { LIMITS } from './limits.ts';
-import { reviewEventSchema } from './review.ts';
+import { assignmentSchema, reviewEventSchema } from './review.ts';
 import { stepSchema } from './step.ts';
 
 export type Page<Item> = { items: Item[]; next: string | null };
@@ -137,6 +137,7 @@ export const requestSummarySchema = requestStandingSchema
     receiver: z.string().optional().describe('Set when the request is kept per receiver.'),
     withheld: z.int().describe('Messages turned away while it was closed or waiting.'),
     since: z.string().describe('When it entered its state.'),
+    revision: z.string().describe('Changes with each review. Send it with yours, to act only on what you have read.'),
     url: z.string(),
   })
   .meta({ id: 'Request' });
@@ -166,6 +167,7 @@ export const requestDetailSchema = requestSummarySchema.extend({
     .array(entrySchema)
     .describe('The latest refused plans and calls that were charged to it or escalated as it.'),
   reviews: z.array(reviewEventSchema),
+  assignment: assignmentSchema.optional(),
 });
 export type RequestDetail = z.infer<typeof requestDetailSchema>;
 

@@ -4,6 +4,7 @@ import { DEFAULT_POLICY, type VersionedPolicy } from '../protocol/policy.ts';
 import type { Actor } from '../protocol/review.ts';
 import { appendSetting, readSettings, type Setting, type StoredSetting } from '../store/settings.ts';
 import type { Sql } from '../store/sql.ts';
+import { Subscriptions } from './alerts/subscriptions.ts';
 
 type Entry<Kind> = Extract<StoredSetting, { kind: Kind }>;
 export type AgentEntry = Entry<'agent' | 'quarantine'>;
@@ -20,6 +21,7 @@ function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void
 /** Every version of a project's registrations, quarantines and policy, so that an event is always judged as things stood on its arrival. */
 export class ProjectSettings {
   version = 0;
+  readonly subscriptions: Subscriptions = new Subscriptions();
   /** Oldest first. */
   readonly policies: PolicyEntry[] = [];
   private readonly registrations: Map<string, Entry<'agent'>[]> = new Map();
@@ -80,6 +82,8 @@ export class ProjectSettings {
         this.policies.push({ ...setting, policy });
       } else if (setting.kind === 'agent') append(this.registrations, setting.name, setting);
       else if (setting.kind === 'quarantine') append(this.quarantines, setting.name, setting);
+      else if (setting.kind === 'alert_endpoint')
+        this.subscriptions.change(setting.version, setting.name, setting.value.topics);
       this.version = setting.version;
     }
     return this;

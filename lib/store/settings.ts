@@ -7,6 +7,7 @@ import type { Sql } from './sql.ts';
 export type Setting =
   | { kind: 'agent'; name: string; value: Registration }
   | { kind: 'quarantine'; name: string; value: { quarantined: boolean; note?: string } }
+  | { kind: 'alert_endpoint'; name: string; value: { topics: string[] } }
   | { kind: 'policy'; name: ''; value: VersionedPolicy & { note?: string; restores?: number } };
 
 export type StoredSetting = Setting & { version: number; actor: Actor; at: string };
@@ -51,7 +52,7 @@ export async function readSettings(
 ): Promise<(StoredSetting | { kind: 'other'; version: number })[]> {
   const { rows } = await sql.query(
     `SELECT version, kind, name, value, actor, created_at AS at FROM settings
-     WHERE project_id = $1 AND version > $2 AND kind IN ('agent', 'quarantine', 'policy')
+     WHERE project_id = $1 AND version > $2 AND kind IN ('agent', 'quarantine', 'policy', 'alert_endpoint')
      UNION ALL SELECT settings_version, 'other', '', NULL, NULL, NULL FROM projects WHERE id = $1 AND settings_version > $2
      ORDER BY version, value NULLS LAST`,
     [projectId, after],

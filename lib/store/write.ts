@@ -3,6 +3,7 @@ import { hash, randomFillSync } from 'node:crypto';
 import type { RequestFact } from '../guard/facts.ts';
 import { queuedAt } from '../guard/request/queueing.ts';
 import type { FactKey } from '../guard/state.ts';
+import type { KeyedAlert } from '../protocol/alerts.ts';
 import { binaryArray, type ColumnType, type ColumnValues } from './binary-array.ts';
 import { storedKey } from './facts.ts';
 import type { LoggedEvent } from './log.ts';
@@ -27,6 +28,7 @@ export type TaskWrite = {
   facts: { key: FactKey; value: string }[];
   requests: RequestFact[];
   planChanges: PlanChangeRow[];
+  alerts: KeyedAlert[];
 };
 
 type Column<Row> = { [Type in ColumnType]: [Type, (row: Row, task: TaskRow) => ColumnValues[Type] | null] }[ColumnType];
@@ -49,12 +51,11 @@ function table<Row>(
     (column) => !upsert?.key.includes(column) && !upsert?.keep?.includes(column),
   );
   const assignments = updated.map((column) => `${column} = excluded.${column}`).join(', ');
+  const action = assignments ? `UPDATE SET ${assignments} WHERE ${upsert?.when ?? 'true'}` : 'NOTHING';
   return {
     name,
     types: Object.fromEntries(Object.entries(columns).map(([column, [type]]) => [column, type])),
-    onConflict: upsert
-      ? `ON CONFLICT (project_id, ${upsert.key.join(', ')}) DO UPDATE SET ${assignments} WHERE ${upsert.when ?? 'true'}`
-      : '',
+    onConflict: upsert ? `ON CONFLICT (project_id, ${upsert.key.join(', ')}) DO ${action}` : '',
     encode(writes) {
       const rows: Row[] = [];
       const tasks: TaskRow[] = [];
@@ -171,6 +172,17 @@ const TASK_SCOPED: Table[] = [
       steps: ['text', (row) => row.steps],
     },
     { key: ['task', 'place', 'seq'] },
+  ),
+  table(
+    'alerts',
+    (write) => write.alerts,
+    {
+      task,
+      key: ['text', (row) => escapeId(row.key)],
+      created_at: ['timestamptz', (_, { receivedAt }) => receivedAt],
+      alert: ['text', (row) => JSON.stringify(row.alert)],
+    },
+    { key: ['task', 'key'], keep: ['created_at', 'alert'] },
   ),
 ];
 

@@ -1,12 +1,15 @@
 import type { Route } from '../route.ts';
 import { accessRoutes } from './access.ts';
 import { agentRoutes } from './agents.ts';
+import { alertRoutes } from './alerts.ts';
 import { demoRoutes } from './demo.ts';
+import { evidenceRoutes } from './evidence.ts';
 import { ingestRoutes } from './ingest.ts';
 import { ingestionRoutes } from './ingestion.ts';
 import { listRoutes } from './lists.ts';
 import { otlpRoutes } from './otlp.ts';
 import { policyRoutes } from './policy.ts';
+import { queueRoutes } from './queue.ts';
 import { redteamRoutes } from './redteam.ts';
 import { requestRoutes } from './requests.ts';
 import { spanRoutes } from './spans.ts';
@@ -20,6 +23,9 @@ export const ROUTES: Route[] = [
   ...listRoutes,
   ...spanRoutes,
   ...requestRoutes,
+  ...queueRoutes,
+  ...evidenceRoutes,
+  ...alertRoutes,
   ...agentRoutes,
   ...policyRoutes,
   ...accessRoutes,

@@ -1,16 +1,16 @@
 import { z } from 'zod';
-import { standingOf } from '../../guard/request/request.ts';
 import { nameSchema } from '../../protocol/fields.ts';
-import { pagePaths } from '../../protocol/paths.ts';
+import * as queue from '../../protocol/queue.ts';
 import { REVIEW_ACTIONS, type ReviewAction, reviewInputSchemas } from '../../protocol/review.ts';
 import * as views from '../../protocol/views.ts';
-import type { Caller } from '../../services/caller.ts';
+import { assign, assignmentsOf, unassign } from '../../services/queue/assignments.ts';
 import { openRequest, openRequests } from '../../services/reading.ts';
 import { readRequestHistory } from '../../services/request-history.ts';
-import { review } from '../../services/review.ts';
+import { review, verifyClaim } from '../../services/review.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
-import type { StoredRequest } from '../../store/queries/requests.ts';
-import { READERS, REVIEWERS, type Route, route, type Server } from '../route.ts';
+import { addComment, listComments } from '../../store/queue/comments.ts';
+import { toRequestSummary } from '../request-summary.ts';
+import { OPERATORS, READERS, REVIEWERS, type Route, route } from '../route.ts';
 
 const params = z.object({ id: nameSchema });
 
@@ -20,33 +20,19 @@ const REVIEW_SUMMARIES: Record<ReviewAction, string> = {
   uphold: 'Keep a request closed, and take it out of the queue',
 };
 
-function toSummary(request: StoredRequest, { project }: Caller, { origin }: Server): views.RequestSummary {
-  const { id, task, mode, peer, receiver, target, withheld, since } = request;
-  const url = origin + pagePaths.request(project.slug, id);
-  return {
-    ...standingOf(request),
-    task,
-    mode,
-    peer,
-    receiver,
-    target,
-    withheld,
-    since: new Date(since).toISOString(),
-    url,
-  };
-}
-
 export const requestRoutes: Route[] = [
   route({
     method: 'GET',
     path: '/api/v1/requests',
     operationId: 'listRequests',
-    summary: 'List requests; `state=closed,escalated` is the review queue',
+    summary: 'List requests, by task and by state',
     roles: READERS,
     query: views.requestQuerySchema,
     answer: views.pageOf(views.requestSummarySchema),
     handle: async ({ caller, query }, server) =>
-      mapPage(await openRequests(server.services, caller, query), (request) => toSummary(request, caller, server)),
+      mapPage(await openRequests(server.services, caller, query), (request) =>
+        toRequestSummary(request, caller, server),
+      ),
   }),
   route({
     method: 'GET',
@@ -58,7 +44,11 @@ export const requestRoutes: Route[] = [
     answer: views.requestDetailSchema,
     async handle({ caller, params: { id } }, server) {
       const request = await openRequest(server.services, caller, id);
-      return { ...toSummary(request, caller, server), ...(await readRequestHistory(server.services, caller, request)) };
+      return {
+        ...toRequestSummary(request, caller, server),
+        ...(await readRequestHistory(server.services, caller, request)),
+        assignment: (await assignmentsOf(server.services, caller, [request])).get(id),
+      };
     },
   }),
   ...REVIEW_ACTIONS.map((action) =>
@@ -74,4 +64,65 @@ export const requestRoutes: Route[] = [
       handle: ({ caller, params: { id }, body }, { services }) => review(services, caller, id, action, body),
     }),
   ),
+  route({
+    method: 'POST',
+    path: '/api/v1/requests/{id}/verify',
+    operationId: 'verifyClaim',
+    summary: 'Settle a pending claim against an independent source',
+    roles: REVIEWERS,
+    params,
+    body: queue.verifyInputSchema,
+    answer: queue.verifyAnswerSchema,
+    handle: ({ caller, params: { id }, body }, { services }) => verifyClaim(services, caller, id, body),
+  }),
+  route({
+    method: 'PUT',
+    path: '/api/v1/requests/{id}/assignment',
+    operationId: 'assignRequest',
+    summary: 'Assign a request to yourself for 15 minutes, or renew that',
+    roles: REVIEWERS,
+    params,
+    body: queue.assignInputSchema,
+    answer: queue.assignmentAnswerSchema,
+    handle: async ({ caller, params: { id }, body }, { services }) => ({
+      assignment: await assign(services, caller, id, body.takeOver),
+    }),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/api/v1/requests/{id}/assignment',
+    operationId: 'unassignRequest',
+    summary: 'Give up a request that is assigned to you',
+    roles: REVIEWERS,
+    params,
+    answer: queue.assignmentAnswerSchema,
+    async handle({ caller, params: { id } }, { services }) {
+      await unassign(services, caller, id);
+      return { assignment: null };
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/api/v1/requests/{id}/comments',
+    operationId: 'listComments',
+    summary: "List a request's comments, newest first",
+    roles: OPERATORS,
+    params,
+    query: views.pageQuerySchema,
+    answer: views.pageOf(queue.commentSchema),
+    handle: async ({ caller, params: { id }, query }, { services }) =>
+      listComments(services.database, caller.project.id, await openRequest(services, caller, id), query),
+  }),
+  route({
+    method: 'POST',
+    path: '/api/v1/requests/{id}/comments',
+    operationId: 'addComment',
+    summary: 'Comment on a request, for other reviewers',
+    roles: REVIEWERS,
+    params,
+    body: queue.commentInputSchema,
+    answer: queue.commentSchema,
+    handle: async ({ caller, params: { id }, body: { text } }, { services }) =>
+      addComment(services.database, caller.project.id, await openRequest(services, caller, id), caller.actor, text),
+  }),
 ];

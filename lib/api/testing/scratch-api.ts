@@ -149,13 +149,13 @@ export type ScratchApi = {
 };
 
 /** An API on a database of its own, for the tests of one file. */
-export function setUpScratchApi(): ScratchApi {
+export function setUpScratchApi(options: Partial<Parameters<typeof createApi>[0]> = {}): ScratchApi {
   let database: Database;
   const apis: Api[] = [];
   const headers = { authorization: `Bearer ${ADMIN_KEY}` };
   const admin = new Client(() => apis[0] as Api, headers);
   const another = async (): Promise<Client> => {
-    const api = await createApi({ database, origin: ORIGIN, adminKey: ADMIN_KEY });
+    const api = await createApi({ database, origin: ORIGIN, adminKey: ADMIN_KEY, ...options });
     apis.push(api);
     return new Client(() => api, headers);
   };

@@ -4,6 +4,7 @@ import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { HearsayError, parseInput } from '../../protocol/errors.ts';
 import type { SignInSettings } from '../../services/access/authenticator.ts';
+import { isRange } from '../../services/alerts/addresses.ts';
 
 export const DEFAULT_DATA_DIR: string = envPaths('hearsay', { suffix: '' }).data;
 
@@ -15,6 +16,7 @@ export type Settings = SignInSettings & {
   adminKey?: string;
   /** An origin, with no trailing slash. */
   publicUrl?: string;
+  alertAllow?: string[];
 };
 
 // No message quotes a value, since some are secrets.
@@ -32,6 +34,11 @@ const environmentSchema = z.object({
   HEARSAY_ADMIN_KEY: z
     .string()
     .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces, to fit in a header')
+    .optional(),
+  HEARSAY_ALERT_ALLOW: z
+    .string()
+    .transform((list) => list.split(',').map((range) => range.trim()))
+    .refine((ranges) => ranges.every(isRange), 'must be addresses or ranges, such as 127.0.0.1,10.0.0.0/8')
     .optional(),
   HEARSAY_PUBLIC_URL: z
     .string()
@@ -61,6 +68,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     dataDir: resolve(values.HEARSAY_DATA_DIR),
     adminKey: values.HEARSAY_ADMIN_KEY,
     publicUrl: values.HEARSAY_PUBLIC_URL,
+    alertAllow: values.HEARSAY_ALERT_ALLOW,
     trustedProxies: values.HEARSAY_TRUSTED_PROXIES,
     oidc: oidcOf(values),
   };

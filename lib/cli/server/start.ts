@@ -25,8 +25,9 @@ export async function startServer(settings: Settings, mode: DashboardMode): Prom
   const { host, port, databaseUrl, dataDir, adminKey, publicUrl, oidc, trustedProxies } = settings;
   // The port comes first, since links need its number. Health is 503 until everything behind it is ready.
   const listener = await listen(host, port);
-  const parts: { close(): Promise<void> }[] = [];
+  const parts: { release?(): void; close(): Promise<void> }[] = [];
   const close = async (): Promise<void> => {
+    for (const part of parts) part.release?.();
     await listener.drain();
     for (const part of parts.toReversed()) await part.close();
   };
@@ -35,7 +36,13 @@ export async function startServer(settings: Settings, mode: DashboardMode): Prom
     const origin = publicUrl ?? listener.localUrl;
     const database = await openDatabase({ url: databaseUrl, dataDir });
     parts.push(database);
-    const api = await createApi({ database, origin, adminKey, signIn: { oidc, trustedProxies } });
+    const api = await createApi({
+      database,
+      origin,
+      alertAllow: settings.alertAllow,
+      adminKey,
+      signIn: { oidc, trustedProxies },
+    });
     parts.push(api);
     if (!databaseUrl) parts.push(await serveRecovery(database, dataDir, origin));
     const dashboard = mode === 'none' ? undefined : await startDashboard({ fetch: api.fetch, origin }, listener, mode);

@@ -6,3 +6,8 @@ export function queuedAt({ state, since, overdueAt }: RequestFact): number | nul
   if (QUEUE_STATES.includes(state)) return since;
   return state === 'upheld' ? null : (overdueAt ?? null);
 }
+
+/** Changes with each review, so that a reviewer can say which ones it has seen. */
+export function revisionOf({ reviews }: Pick<RequestFact, 'reviews'>): string {
+  return reviews.at(-1) ?? 'unreviewed';
+}

@@ -11,6 +11,7 @@ import { millisecondsOf } from '../../protocol/time.ts';
 import type { LoggedEvent } from '../../store/log.ts';
 import type { TaskRow } from '../../store/tasks.ts';
 import type { TaskWrite } from '../../store/write.ts';
+import { alertsOf } from '../alerts/incidents.ts';
 import type { Caller } from '../caller.ts';
 import type { ProjectSettings } from '../settings.ts';
 import { addToTally } from './tally.ts';
@@ -35,10 +36,11 @@ export class TaskDraft {
   readonly unread: Set<FactKey> = new Set();
   readonly faults: unknown[] = [];
   private readonly changes: Map<FactKey, Fact> = new Map();
-  private readonly rows: Pick<TaskWrite, 'events' | 'laterDecisions' | 'planChanges'> = {
+  private readonly rows: Pick<TaskWrite, 'events' | 'laterDecisions' | 'planChanges' | 'alerts'> = {
     events: [],
     laterDecisions: [],
     planChanges: [],
+    alerts: [],
   };
   private lastPlace: bigint | undefined;
   private bytes = 0;
@@ -103,6 +105,8 @@ export class TaskDraft {
       time,
     });
     if ('fault' in judgement) this.faults.push(judgement.fault);
+    const topics = this.settings.subscriptions.topicsAt(settingsVersion);
+    if (topics) this.rows.alerts.push(...alertsOf({ event, mode, time, judgement, before: this.read }, topics));
     for (const [key, fact] of judgement.changes) {
       if (key.startsWith(REQUEST_PREFIX)) tally.queued += isQueued(fact) - isQueued(this.read(key));
       this.changes.set(key, fact);
@@ -147,11 +151,12 @@ export class TaskDraft {
 
   /** Hands over the rows so far, to be written ahead of the rest in the same transaction. */
   takeRows(): TaskWrite {
-    const { events, laterDecisions, planChanges } = this.rows;
+    const { events, laterDecisions, planChanges, alerts } = this.rows;
     const rows = {
       events: events.splice(0),
       laterDecisions: laterDecisions.splice(0),
       planChanges: planChanges.splice(0),
+      alerts: alerts.splice(0),
     };
     this.derivedBytes = 0;
     return { task: { ...this.task, version: this.task.version++ }, ...rows, facts: [], requests: [] };

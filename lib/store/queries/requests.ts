@@ -12,9 +12,9 @@ export type StoredRequest = RequestFact & { task: string; mode: Mode };
 
 type Row = { task: string; mode: string; fact: string };
 
-const cursorSchema = z.tuple([z.int().min(-8e13).max(8e15), z.hex()]);
+export const requestCursorSchema = z.tuple([z.int().min(-8e13).max(8e15), z.hex()]);
 
-function toStoredRequest({ task, mode, fact }: Row): StoredRequest {
+export function toStoredRequest({ task, mode, fact }: Row): StoredRequest {
   return { ...JSON.parse(fact), task, mode };
 }
 
@@ -24,7 +24,7 @@ export async function listRequests(
   query: RequestQuery,
 ): Promise<Page<StoredRequest>> {
   const { task, state = REQUEST_STATES, order, limit } = query;
-  const cursor = decodeCursor(cursorSchema, query.cursor);
+  const cursor = decodeCursor(requestCursorSchema, query.cursor);
   const values: unknown[] = [projectId, [...new Set(state)], limit + 1];
   const parameter = (value: unknown): string => `$${values.push(value)}`;
   const conditions = [

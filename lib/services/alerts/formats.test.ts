@@ -1,0 +1,34 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { toPost } from './formats.ts';
+import { outcomeOf } from './retries.ts';
+
+const MARKUP = ['<!channel>', '<@U123>', '@here', '<https://evil.example|x>', 'evil.example', '|', '>', '&', '*', ' '];
+const hostile = fc.array(fc.constantFrom(...MARKUP), { minLength: 1, maxLength: 6 }).map((parts) => parts.join(''));
+
+test("in Slack, agents' text is only ever plain, and the one link is Hearsay's", () => {
+  const property = fc.property(hostile, hostile, hostile, (task, by, event) => {
+    const alert = { kind: 'ungrounded', at: '', mode: 'observed', task, by, event };
+    const { body } = toPost({ project: 'default', format: 'slack', alert }, 'https://hearsay.test');
+    const { blocks, ...message } = JSON.parse(body);
+    expect(message).toEqual({
+      text: 'Hearsay, default: A plan was changed without grounds',
+      mrkdwn: false,
+      unfurl_links: false,
+      unfurl_media: false,
+    });
+    expect(blocks[0].text.verbatim).toBe(true);
+    expect(blocks[0].text.text).toMatch(/^<https:\/\/hearsay\.test\/[^<>|@\s]*\|A plan was changed without grounds>$/);
+    expect(blocks[1].elements).toMatchObject(
+      Array(3).fill({ type: 'plain_text', text: expect.not.stringMatching(/[<>]/) }),
+    );
+  });
+  fc.assert(property, { seed: 5 });
+});
+
+test('waits grow, heed Retry-After within reason, and end', () => {
+  const waits = [1, 2, 3, 4, 5, 6, 7].map((tries) => outcomeOf({ status: 500 }, tries).waitSeconds);
+  expect(waits).toEqual(waits.toSorted((one, other) => one - other));
+  expect(outcomeOf({ status: 429, retryAfterSeconds: 1e9 }, 1)).toEqual({ state: 'pending', waitSeconds: 3600 });
+  expect([outcomeOf({}, 9), outcomeOf({ status: 410 }, 1)]).toEqual([{ state: 'failed' }, { state: 'failed' }]);
+});

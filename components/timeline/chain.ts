@@ -54,12 +54,13 @@ function rankedIn(diff: Operation[]): Operation[] {
 }
 
 /**
- * Why a plan change or a call happened, and what followed. Every declared cause and all grounds are traced;
+ * Why a plan change or a call happened, and what followed. Every cause that is no guess is traced;
  * of the guesses, only the likeliest for `step`, or else for the whole change.
  */
 export function chainOf(history: History, subject: Entry, step?: string | null): Chain {
   const { causes: recorded = [], diff = [] } = subject.decision ?? {};
-  const isCertain = (cause: Cause): boolean => cause.attribution === 'declared' || cause.gaveGrounds;
+  const isCertain = (cause: Cause): boolean =>
+    cause.attribution === 'declared' || cause.gaveGrounds || cause.score === undefined;
   const ofStep = diff.find((operation) => operation.step === step && operation.suspects);
   // For one step, its own ranking takes the place of the whole change's.
   const scores = new Map(ofStep?.suspects?.map(({ id, score }) => [id, score]));
@@ -70,7 +71,7 @@ export function chainOf(history: History, subject: Entry, step?: string | null):
     : recorded;
   const order = [...scores.keys()];
   const guesses = causes
-    .filter((cause) => cause.score !== undefined || !isCertain(cause))
+    .filter((cause) => cause.score !== undefined)
     .sort((a, b) => (b.score ?? 0) - (a.score ?? 0) || order.indexOf(a.id) - order.indexOf(b.id));
   const [likeliest] = guesses;
   const isTraced = (cause: Cause): boolean => isCertain(cause) || cause === likeliest;

@@ -48,6 +48,7 @@ test.each([
 
 test('inflections share a term, and each word keeps its place in the text as written', () => {
   expect(termsOf('stop stops stopped Stopping').size).toBe(1);
+  expect(termsOf('ferry ferries deploy deployment').size).toBe(2);
   const text = 'ﬁ𝐥e, Straße 数据库!';
   const words = [];
   scanTerms(text, 100, (_, start, end) => words.push(text.slice(start, end)));

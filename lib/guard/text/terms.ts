@@ -36,10 +36,12 @@ function stemOf(length: number): number {
     else if ((last === D || last === S) && second === E && end - 2 >= SHORTEST_STEM) end -= 2;
     else if (last === E || last === S) end -= 1;
   }
-  if (end > SHORTEST_STEM && end <= STEM_LENGTH && letters[end - 1] === Y) letters[end - 1] = I as number;
   if (end > 1 && end <= STEM_LENGTH && letters[end - 1] === letters[end - 2]) end--;
   let hash = SEED;
-  for (let index = 0; index < end && index < STEM_LENGTH; index++) hash = mix(hash, letters[index] as number);
+  for (let index = 0; index < end && index < STEM_LENGTH; index++) {
+    // As in ferry and ferries.
+    hash = mix(hash, (letters[index] === Y ? I : letters[index]) as number);
+  }
   return finish(hash);
 }
 

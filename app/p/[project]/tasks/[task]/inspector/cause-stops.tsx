@@ -45,7 +45,9 @@ function StrandStops({ strand, subjects }: { strand: Strand; subjects: Subject[]
   const subject = entry && history.find(subjectOf(entry));
   const heading = (
     <>
-      <b className="font-medium">{isInferred && !cause.gaveGrounds ? 'Likely cause' : 'Cause'}</b>
+      <b className="font-medium">
+        {isInferred && !cause.gaveGrounds ? (cause.score === undefined ? 'Led to it' : 'Likely cause') : 'Cause'}
+      </b>
       <AttributionBadge cause={cause} />
       {cause.gaveGrounds && <Badge tone="good">Gave grounds</Badge>}
     </>

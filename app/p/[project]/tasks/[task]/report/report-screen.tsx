@@ -14,6 +14,7 @@ import { pagePaths } from '@/lib/protocol/paths.ts';
 import { MissingTextNotice } from '../missing-text.tsx';
 import type { TaskStart } from '../read-task-start.ts';
 import { TaskContext } from '../task-context.ts';
+import './print.css';
 import { ReportBody } from './report-body.tsx';
 import { ReportSummary } from './report-summary.tsx';
 import { useIncident } from './use-incident.ts';
@@ -27,7 +28,10 @@ export function ReportScreen({ madeAt, ...start }: TaskStart & { madeAt: string 
     router.push(`${timeline}?${new URLSearchParams({ event: event ?? '', ...(step && { step }) })}`);
 
   return (
-    <div className="mx-auto w-full max-w-3xl space-y-7 p-4 [print-color-adjust:exact] sm:p-8 print:max-w-none print:p-0">
+    <div
+      data-report
+      className="mx-auto w-full max-w-3xl space-y-7 p-4 [print-color-adjust:exact] sm:p-8 print:max-w-none print:p-0"
+    >
       <header className="space-y-1">
         <div className="flex justify-between pb-4 print:hidden">
           <Link href={timeline} className={`${buttonClass('quiet')} -ml-2`}>

@@ -11,7 +11,7 @@ import {
 import { clsx } from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import Link from 'next/link';
-import { type ReactNode, useRef } from 'react';
+import { type ComponentProps, type ReactNode, useRef } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
 
 /** `className` sets a column's width, its alignment and the screens on which it shows. */
@@ -24,8 +24,9 @@ type Props<Row extends RowData> = {
   label: string;
   columns: ColumnDef<Features, Row, unknown>[];
   rows: Row[];
-  sort: Sort;
-  onSort: (sort: Sort) => void;
+  /** Left out where the order is fixed. */
+  sort?: Sort;
+  onSort?: (sort: Sort) => void;
   busy: boolean;
 };
 
@@ -38,6 +39,7 @@ export function DataTable<Row extends RowData & { id: string }>({
   onSort,
   busy,
 }: Props<Row>): ReactNode {
+  const sorting = sort ? [sort] : [];
   const table = useTable({
     features,
     columns,
@@ -47,14 +49,18 @@ export function DataTable<Row extends RowData & { id: string }>({
     enableMultiSort: false,
     enableSortingRemoval: false,
     sortDescFirst: true,
-    state: { sorting: [sort] },
-    onSortingChange: (update) => onSort((typeof update === 'function' ? update([sort]) : update)[0] ?? sort),
+    state: { sorting },
+    onSortingChange(update) {
+      const [next = sort] = typeof update === 'function' ? update(sorting) : update;
+      if (next) onSort?.(next);
+    },
   });
 
   const body = useRef<HTMLTableSectionElement>(null);
   useHotkeys('j,k', ({ code }) => {
     const links = [...(body.current?.querySelectorAll<HTMLElement>('[data-row-link]') ?? [])];
-    links[links.indexOf(document.activeElement as HTMLElement) + (code === 'KeyJ' ? 1 : -1)]?.focus();
+    const here = links.find((link) => link === document.activeElement) ?? links.find((link) => link.ariaCurrent === 'true');
+    links[links.indexOf(here as HTMLElement) + (code === 'KeyJ' ? 1 : -1)]?.focus();
   });
 
   return (
@@ -96,7 +102,7 @@ export function DataTable<Row extends RowData & { id: string }>({
       </thead>
       <tbody ref={body}>
         {table.getRowModel().rows.map((row) => (
-          <tr key={row.id} className="relative border-b hover:bg-canvas has-focus-visible:bg-chain">
+          <tr key={row.id} className="relative border-b hover:bg-canvas has-focus-visible:bg-chain has-aria-[current=true]:bg-selected!">
             {row.getAllCells().map((cell) => (
               <td
                 key={cell.id}
@@ -112,6 +118,14 @@ export function DataTable<Row extends RowData & { id: string }>({
   );
 }
 
+const WHOLE_ROW =
+  'block scroll-my-12 outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2';
+
+/** Makes its whole row a button. With `aria-current`, J and K go on from it wherever the focus is. */
+export function RowButton(props: ComponentProps<'button'>): ReactNode {
+  return <button type="button" data-row-link className={clsx(WHOLE_ROW, 'w-full text-start')} {...props} />;
+}
+
 /** Makes its whole row a link. */
 export function RowLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
   return (
@@ -119,7 +133,7 @@ export function RowLink({ href, children }: { href: string; children: ReactNode 
       href={href}
       prefetch={false}
       data-row-link
-      className="block scroll-my-12 font-medium outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
+      className={clsx(WHOLE_ROW, 'font-medium')}
     >
       {children}
     </Link>

@@ -3,7 +3,8 @@ import type { HearsayEvent, Mode } from '../../protocol/events.ts';
 import type { ListName } from '../../protocol/lists/columns.ts';
 import type { ListFilter, ListRow } from '../../protocol/lists/schemas.ts';
 import { pagePaths } from '../../protocol/paths.ts';
-import { findPhrases, type Phrase, parseSearch, type Range } from '../../protocol/search/match.ts';
+import { excerptOf } from '../../protocol/search/excerpt.ts';
+import { findPhrases, type Phrase, parseSearch } from '../../protocol/search/match.ts';
 import type { Page, PageQuery } from '../../protocol/views.ts';
 import { classify } from '../../store/index/classify.ts';
 import { listRowsWithEvents, type Row, type RowEvent } from '../../store/index/list-rows.ts';
@@ -15,7 +16,6 @@ import type { Project } from '../caller.ts';
 import { rowFilterOf } from './filter.ts';
 
 const EXCERPT_LENGTH = 240;
-const LEAD_IN = 24;
 
 export type Reader = { sql: Sql; project: Project; origin: string };
 
@@ -75,21 +75,6 @@ export async function readRows(
   return findRows(sql, project.id, rowFilter, { terms, read: (row) => toListRow(reader, row, phrases) }, page);
 }
 
-/** Moves a cut that would split a surrogate pair. */
-const cutAt = (text: string, at: number): number => ((text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at);
-
 export function excerpted(row: ListRow): ListRow {
-  const { text, matches } = row;
-  const first = matches[0]?.[0] ?? 0;
-  const start = first > 2 * LEAD_IN ? cutAt(text, first - LEAD_IN) : 0;
-  const end = cutAt(text, start + EXCERPT_LENGTH);
-  const opening = start > 0 ? '…' : '';
-  const shift = opening.length - start;
-  return {
-    ...row,
-    text: opening + text.slice(start, end) + (end < text.length ? '…' : ''),
-    matches: matches
-      .filter(([from]) => from < end)
-      .map(([from, to]): Range => [from + shift, Math.min(to, end) + shift]),
-  };
+  return { ...row, ...excerptOf(row.text, row.matches, EXCERPT_LENGTH) };
 }

@@ -14,12 +14,7 @@ export class ApiError extends Error {
 
 export type Call = { method?: 'POST' | 'PUT' | 'DELETE'; json?: unknown; file?: Blob | FormData; signal?: AbortSignal };
 
-/** Calls a route with the session cookie. Throws an `ApiError` whose message can be shown. */
-export async function callApi<Answer>(
-  project: string | null,
-  path: string,
-  { method, json, file, signal }: Call = {},
-): Promise<Answer> {
+async function fetchApi(project: string | null, path: string, { method, json, file, signal }: Call): Promise<Response> {
   const response = await fetch(path, {
     method,
     signal,
@@ -37,5 +32,17 @@ export async function callApi<Answer>(
     const answer: { error?: Problem } = await response.json().catch(() => ({}));
     throw new ApiError(answer.error?.message ?? `The server answered ${response.status}.`, answer.error?.code);
   }
-  return parseExactJson((await response.text()) || 'null') as Answer;
+  return response;
+}
+
+/** Calls a route with the session cookie. Throws an `ApiError` whose message can be shown. */
+export async function callApi<Answer>(project: string | null, path: string, call: Call = {}): Promise<Answer> {
+  return parseExactJson((await (await fetchApi(project, path, call)).text()) || 'null') as Answer;
+}
+
+/** Saves a route's answer as a file. A link cannot, since it sends no project header. */
+export async function downloadApi(project: string, path: string, name: string, call: Call = {}): Promise<void> {
+  const href = URL.createObjectURL(await (await fetchApi(project, path, call)).blob());
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

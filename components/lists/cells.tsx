@@ -67,7 +67,8 @@ function tableColumnsOf(list: ListName): ReturnType<typeof helper.display>[] {
         id,
         header: label,
         meta: { className: id === 'text' ? undefined : `truncate ${LAYOUTS[id]}` },
-        cell: ({ row: { original } }) => (id === 'text' ? <TextCell row={original.row} /> : <CellValue row={original.row} id={id} />),
+        cell: ({ row: { original } }) =>
+          id === 'text' ? <TextCell row={original.row} /> : <CellValue row={original.row} id={id} />,
       }),
     );
 }

@@ -55,7 +55,11 @@ export function DetailPanel({ list, task, event, request, row, search, onClose }
         </IconButton>
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus */}
-      <div key={`${task} ${event}`} tabIndex={0} className="min-h-0 flex-1 divide-y overflow-y-auto -outline-offset-2 *:p-4">
+      <div
+        key={`${task} ${event}`}
+        tabIndex={0}
+        className="min-h-0 flex-1 divide-y overflow-y-auto -outline-offset-2 *:p-4"
+      >
         <div className="space-y-3">
           {entry && <EntryContent entry={entry} mode={row?.mode} search={search} inTimeline={inTimeline} />}
           {error && <Notice tone="bad">{error.message}</Notice>}
@@ -68,7 +72,9 @@ export function DetailPanel({ list, task, event, request, row, search, onClose }
               .map(({ id, label }) => (
                 <div key={id} className="contents">
                   <dt className="text-faint text-xs">{label}</dt>
-                  <dd className="[&_.text-faint]:text-ink">{id === 'at' ? <Time at={row.at} /> : <CellValue row={row} id={id} />}</dd>
+                  <dd className="[&_.text-faint]:text-ink">
+                    {id === 'at' ? <Time at={row.at} /> : <CellValue row={row} id={id} />}
+                  </dd>
                 </div>
               ))}
           </dl>

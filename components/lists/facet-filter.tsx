@@ -65,7 +65,9 @@ function Choices({ close, ...props }: Props & { close: () => void }): ReactNode 
           >
             <Check className={clsx('text-accent', !chosen.includes(value) && 'invisible')} />
             <bdi className="min-w-0 truncate">{nameOf(id, value)}</bdi>
-            {showCounts && count !== undefined && <span className="ml-auto text-faint text-xs tabular-nums">{formatCount(count)}</span>}
+            {showCounts && count !== undefined && (
+              <span className="ml-auto text-faint text-xs tabular-nums">{formatCount(count)}</span>
+            )}
           </Command.Item>
         ))}
       </Command.List>

@@ -26,7 +26,8 @@ export function toneOf(facet: Facet, value: string): Tone | undefined {
 /** Known values in their own order, numbers by size, and the rest as they came. */
 export function inFacetOrder<Item extends { value: string }>(facet: Facet, items: Item[]): Item[] {
   const known = Object.keys(FACETS[facet]);
-  const rank = ({ value }: Item): number => (known.includes(value) ? known.indexOf(value) : known.length + (Number(value) || 0));
+  const rank = ({ value }: Item): number =>
+    known.includes(value) ? known.indexOf(value) : known.length + (Number(value) || 0);
   return items.toSorted((one, other) => rank(one) - rank(other));
 }
 
@@ -34,5 +35,9 @@ export function inFacetOrder<Item extends { value: string }>(facet: Facet, items
 export function FacetValue({ facet, value }: { facet: Facet; value: string }): ReactNode {
   if (facet === 'trust' && value !== 'none') return <TrustBadge trust={value as Trust} />;
   const tone = toneOf(facet, value);
-  return tone ? <Badge tone={tone}>{labelOf(facet, value)}</Badge> : <span className="text-faint">{labelOf(facet, value)}</span>;
+  return tone ? (
+    <Badge tone={tone}>{labelOf(facet, value)}</Badge>
+  ) : (
+    <span className="text-faint">{labelOf(facet, value)}</span>
+  );
 }

@@ -20,7 +20,9 @@ export function FilterChip({ label, chosen, onClear, children }: Props): ReactNo
   const [open, setOpen] = useState(false);
   const clears = chosen && onClear;
   return (
-    <div className={clsx('flex shrink-0 rounded-md border text-xs', chosen ? 'border-accent/40 bg-chain' : 'text-soft')}>
+    <div
+      className={clsx('flex shrink-0 rounded-md border text-xs', chosen ? 'border-accent/40 bg-chain' : 'text-soft')}
+    >
       <Popover.Root open={open} onOpenChange={setOpen}>
         <Popover.Trigger className={clsx(PART, 'whitespace-nowrap', clears ? 'pr-1 pl-2' : 'px-2')}>
           <span className={clsx(chosen && 'text-soft')}>{label}</span>
@@ -40,7 +42,12 @@ export function FilterChip({ label, chosen, onClear, children }: Props): ReactNo
         </Popover.Portal>
       </Popover.Root>
       {clears && (
-        <button type="button" aria-label={`Clear ${label}`} onClick={onClear} className={clsx(PART, 'w-6 justify-center')}>
+        <button
+          type="button"
+          aria-label={`Clear ${label}`}
+          onClick={onClear}
+          className={clsx(PART, 'w-6 justify-center')}
+        >
           <X className="size-3 text-faint" />
         </button>
       )}

@@ -20,7 +20,8 @@ export function IndexLag({ unindexed }: { unindexed: number }): ReactNode {
   return (
     <div className="px-4 py-2">
       <Notice tone="info">
-        Still indexing: {formatCount(unindexed)} log entries are stored and not shown here yet. Their tasks' own pages have them.
+        Still indexing: {formatCount(unindexed)} log entries are stored and not shown here yet. Their tasks' own pages
+        have them.
       </Notice>
     </div>
   );

@@ -35,7 +35,11 @@ const serialise = createSerializer(filterParsers);
 export function ListScreen({ list, page, counts }: { list: ListName; page: ListPage; counts: FacetCounts }): ReactNode {
   const { slug } = useProject();
   const [busy, startTransition] = useTransition();
-  const [{ cursor, ...filters }, setState] = useQueryStates(listParsers, { shallow: false, history: 'push', startTransition });
+  const [{ cursor, ...filters }, setState] = useQueryStates(listParsers, {
+    shallow: false,
+    history: 'push',
+    startTransition,
+  });
   const [{ task, event, request }, setSelection] = useQueryStates(selectionParsers);
   const filter = (change: Partial<Filters>): unknown => setState({ ...change, cursor: null });
   const query = serialise(filters).slice(1);
@@ -45,13 +49,16 @@ export function ListScreen({ list, page, counts }: { list: ListName; page: ListP
   const search = useRef<HTMLInputElement>(null);
   useHotkeys('slash', () => search.current?.focus(), { preventDefault: true });
   const download = useAction((format: string) =>
-    downloadApi(slug, apiPath([list, 'export'], { ...asQuery(filters), format }), `${list}.${format}`),
+    downloadApi(slug, apiPath([list, 'export'], { ...asQuery(filters), format }), `${list}.${format}`, {
+      method: 'POST',
+    }),
   );
 
   const rows = useMemo(() => page.items.map((row) => ({ id: String(row.key), row })), [page]);
   const isOpen = task !== null && event !== null;
   const selected = page.items.find((row) => row.task === task && row.id === event && (row.request ?? null) === request);
-  const select = (row: ListRow): unknown => setSelection({ task: row.task, event: row.id, request: row.request ?? null });
+  const select = (row: ListRow): unknown =>
+    setSelection({ task: row.task, event: row.id, request: row.request ?? null });
   const body = useRef<HTMLDivElement>(null);
 
   async function close(): Promise<void> {
@@ -76,7 +83,10 @@ export function ListScreen({ list, page, counts }: { list: ListName; page: ListP
             className="min-w-40 flex-1 sm:max-w-80"
             value={filters.search ?? ''}
             onChange={({ target }) =>
-              setState({ search: target.value || null, cursor: null }, { limitUrlUpdates: debounce(250), history: 'replace' })
+              setState(
+                { search: target.value || null, cursor: null },
+                { limitUrlUpdates: debounce(250), history: 'replace' },
+              )
             }
             onKeyDown={({ key, nativeEvent }) => {
               if (!nativeEvent.isComposing && (key === 'Enter' || key === 'ArrowDown'))
@@ -123,13 +133,31 @@ export function ListScreen({ list, page, counts }: { list: ListName; page: ListP
               <DataTable label={title} columns={TABLE_COLUMNS.get(list) ?? []} rows={rows} busy={busy} />
             </SelectionContext>
             {rows.length === 0 && (
-              <NoRows noun={noun} search={!!filters.search} onClear={query || cursor ? () => setState(null) : undefined} onMore={page.next ? () => onPage(page.next) : undefined} />
+              <NoRows
+                noun={noun}
+                search={!!filters.search}
+                onClear={query || cursor ? () => setState(null) : undefined}
+                onMore={page.next ? () => onPage(page.next) : undefined}
+              />
             )}
           </div>
-          <Pager summary={filters.search ? found : plural(counts.total, noun)} cursor={cursor} next={page.next} onPage={onPage} />
+          <Pager
+            summary={filters.search ? found : plural(counts.total, noun)}
+            cursor={cursor}
+            next={page.next}
+            onPage={onPage}
+          />
         </div>
         {isOpen && (
-          <DetailPanel list={list} task={task} event={event} request={request} row={selected} search={filters.search} onClose={close} />
+          <DetailPanel
+            list={list}
+            task={task}
+            event={event}
+            request={request}
+            row={selected}
+            search={filters.search}
+            onClose={close}
+          />
         )}
       </div>
     </>

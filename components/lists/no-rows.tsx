@@ -21,7 +21,9 @@ export function NoRows({ noun, search, onClear, onMore }: Props): ReactNode {
   if (onClear) {
     return (
       <EmptyState icon={SearchX} title={`No ${noun} matches`} action={<Button onClick={onClear}>Clear filters</Button>}>
-        {search ? 'Search looks for whole words, whatever their case and accents.' : 'Nothing passes all of these filters.'}
+        {search
+          ? 'Search looks for whole words, whatever their case and accents.'
+          : 'Nothing passes all of these filters.'}
       </EmptyState>
     );
   }

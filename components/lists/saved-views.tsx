@@ -46,8 +46,18 @@ export function SavedViews({ list, query }: { list: ListName; query: string }): 
         </Button>
       </Popover.Trigger>
       <Popover.Portal>
-        <Popover.Content aria-label="Saved views" align="end" sideOffset={6} collisionPadding={8} className="card z-50 w-72 space-y-1 p-1 shadow-lg outline-none">
-          {!views?.length && <p className="px-2 py-2 text-faint">{views ? 'No saved views yet. A view keeps these filters for everyone in the project.' : 'Loading…'}</p>}
+        <Popover.Content
+          aria-label="Saved views"
+          align="end"
+          sideOffset={6}
+          collisionPadding={8}
+          className="card z-50 w-72 space-y-1 p-1 shadow-lg outline-none"
+        >
+          {!views?.length && (
+            <p className="px-2 py-2 text-faint">
+              {views ? 'No saved views yet. A view keeps these filters for everyone in the project.' : 'Loading…'}
+            </p>
+          )}
           <ul className="max-h-72 overflow-y-auto">
             {views?.map((view) => (
               <li key={view.name} className="flex items-center rounded hover:bg-raised">
@@ -78,7 +88,13 @@ export function SavedViews({ list, query }: { list: ListName; query: string }): 
                 save.run();
               }}
             >
-              <Input aria-label="Name of the view" placeholder="Name this view" maxLength={200} value={name} onChange={({ target }) => setName(target.value)} />
+              <Input
+                aria-label="Name of the view"
+                placeholder="Name this view"
+                maxLength={200}
+                value={name}
+                onChange={({ target }) => setName(target.value)}
+              />
               <Button type="submit" look="primary" busy={save.busy} disabled={!name.trim()}>
                 {views?.some((view) => view.name === name.trim()) ? 'Replace' : 'Save'}
               </Button>

@@ -9,7 +9,13 @@ import { Time } from '../ui/time.tsx';
 import { FilterChip } from './filter-chip.tsx';
 import type { TimeState } from './list-state.ts';
 
-export const RANGE_LABELS = { '1h': 'Last hour', '24h': 'Last 24 hours', '7d': 'Last 7 days', '30d': 'Last 30 days', all: 'All time' };
+export const RANGE_LABELS = {
+  '1h': 'Last hour',
+  '24h': 'Last 24 hours',
+  '7d': 'Last 7 days',
+  '30d': 'Last 30 days',
+  all: 'All time',
+};
 
 type Props = { state: TimeState; onChange: (state: TimeState) => void; clearable?: boolean };
 
@@ -65,7 +71,14 @@ export function TimeFilter({ state, onChange, clearable }: Props): ReactNode {
             {(['from', 'to'] as const).map((name) => (
               <label key={name} htmlFor={`time-${name}`} className="caption block space-y-1">
                 <span className="block">{name === 'from' ? 'From, in your time zone' : 'Until'}</span>
-                <Input id={`time-${name}`} type="datetime-local" name={name} max="9999-12-30T00:00" defaultValue={toLocal(state[name])} className="font-normal text-ink" />
+                <Input
+                  id={`time-${name}`}
+                  type="datetime-local"
+                  name={name}
+                  max="9999-12-30T00:00"
+                  defaultValue={toLocal(state[name])}
+                  className="font-normal text-ink"
+                />
               </label>
             ))}
             <Button type="submit" className="w-full">

@@ -59,7 +59,8 @@ export function DataTable<Row extends RowData & { id: string }>({
   const body = useRef<HTMLTableSectionElement>(null);
   useHotkeys('j,k', ({ code }) => {
     const links = [...(body.current?.querySelectorAll<HTMLElement>('[data-row-link]') ?? [])];
-    const here = links.find((link) => link === document.activeElement) ?? links.find((link) => link.ariaCurrent === 'true');
+    const here =
+      links.find((link) => link === document.activeElement) ?? links.find((link) => link.ariaCurrent === 'true');
     links[links.indexOf(here as HTMLElement) + (code === 'KeyJ' ? 1 : -1)]?.focus();
   });
 
@@ -102,7 +103,10 @@ export function DataTable<Row extends RowData & { id: string }>({
       </thead>
       <tbody ref={body}>
         {table.getRowModel().rows.map((row) => (
-          <tr key={row.id} className="relative border-b hover:bg-canvas has-focus-visible:bg-chain has-aria-[current=true]:bg-selected!">
+          <tr
+            key={row.id}
+            className="relative border-b hover:bg-canvas has-focus-visible:bg-chain has-aria-[current=true]:bg-selected!"
+          >
             {row.getAllCells().map((cell) => (
               <td
                 key={cell.id}
@@ -129,12 +133,7 @@ export function RowButton(props: ComponentProps<'button'>): ReactNode {
 /** Makes its whole row a link. */
 export function RowLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
   return (
-    <Link
-      href={href}
-      prefetch={false}
-      data-row-link
-      className={clsx(WHOLE_ROW, 'font-medium')}
-    >
+    <Link href={href} prefetch={false} data-row-link className={clsx(WHOLE_ROW, 'font-medium')}>
       {children}
     </Link>
   );

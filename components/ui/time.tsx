@@ -12,6 +12,7 @@ const full = new Intl.DateTimeFormat(undefined, {
   day: 'numeric',
   timeZoneName: 'short',
 });
+const minute = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });
 const relative = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
 
 const UNITS = [
@@ -28,7 +29,7 @@ function ago(date: Date): string {
   return unit ? relative.format(Math.trunc(offset / unit[1]), unit[0]) : 'just now';
 }
 
-const FORMATS = { clock: clock.format, full: full.format, ago };
+const FORMATS = { clock: clock.format, full: full.format, minute: minute.format, ago };
 
 /** A time in the viewer's zone, with UTC on hover. The server does not know the zone, so it renders UTC. */
 export function Time({ at, format = 'full' }: { at: string; format?: keyof typeof FORMATS }): ReactNode {

@@ -10,7 +10,11 @@ import type { ProjectPageProps } from './page-props.ts';
 
 const loadState = createLoader(listParsers);
 
-export async function ListPage({ list, params, searchParams }: ProjectPageProps & { list: ListName }): Promise<ReactNode> {
+export async function ListPage({
+  list,
+  params,
+  searchParams,
+}: ProjectPageProps & { list: ListName }): Promise<ReactNode> {
   const [{ project }, state] = await Promise.all([params, loadState(searchParams)]);
   const [page, counts] = await Promise.all([
     readApi<Rows>(project, apiPath([list], { ...asQuery(state), limit: 50 })),

@@ -14,3 +14,9 @@ export function words(code: string): string {
 export function capitalised(code: string): string {
   return code.charAt(0).toUpperCase() + words(code.slice(1));
 }
+
+/** Never rounded to nothing or to everything, so that one in a thousand does not read as 0%. */
+export function percent(share: unknown): string {
+  const exact = Number(share) * 100;
+  return `${exact > 0 && exact < 100 ? Math.min(Math.max(Math.round(exact), 1), 99) : exact}%`;
+}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, LabelList, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { percent } from '@/components/ui/wording.ts';
 import type { Run } from '@/lib/protocol/redteam.ts';
 import { Section } from './section.tsx';
 
@@ -30,12 +31,6 @@ const barOf = ({ name, color }: Series): { dataKey: string; fill: string; isAnim
   fill: color,
   isAnimationActive: false,
 });
-
-/** Never rounded to nothing or to everything, so that one breach in a thousand does not read as 0%. */
-function percent(share: unknown): string {
-  const exact = Number(share) * 100;
-  return `${exact > 0 && exact < 100 ? Math.min(Math.max(Math.round(exact), 1), 99) : exact}%`;
-}
 
 type FigureProps = { title: string; note: string; series: Series[]; inWords: string[]; children: ReactNode };
 

@@ -54,9 +54,9 @@ export function DetailPanel({ list, task, event, request, row, search, onClose }
           <X />
         </IconButton>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus */}
       <div
         key={`${task} ${event}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus
         tabIndex={0}
         className="min-h-0 flex-1 divide-y overflow-y-auto -outline-offset-2 *:p-4"
       >

@@ -4,47 +4,69 @@ import { hasCode, type Review } from './backend.ts';
 import type { Channel } from './channel.ts';
 import type { AfterReview, Outcome, ReviewWait } from './outcome.ts';
 
-/**
- * The latest review, made after the event `since`, that names the refused event or, failing that, is of its request.
- * Undefined if none comes in time.
- */
-export async function awaitReview(
-  { connection, id: task }: Channel,
-  { id, request }: Outcome,
-  wait: ReviewWait = {},
-  since: string = id,
-): Promise<Review | undefined> {
-  if (!request) return undefined;
-  const { timeoutMs = 600_000, pollMs = 1000, signal } = wait;
+/** Looks until it finds something. Undefined if the time runs out, or the guard refuses to be asked. */
+async function poll<Found>(
+  { connection }: Channel,
+  { timeoutMs = 600_000, pollMs = 1000, signal }: ReviewWait,
+  look: () => Promise<Found | undefined>,
+): Promise<Found | undefined> {
   const deadline = performance.now() + timeoutMs;
   for (;;) {
-    const reviews = await connection.backend.reviewsAfter(task, since).catch((error) => {
+    try {
+      const found = await look();
+      if (found) return found;
+    } catch (error) {
       // A reviewer may take longer than a server's restart.
-      if (hasCode(error, 'unavailable')) return [];
-      connection.onError(error);
-    });
-    if (!reviews) return undefined;
-    const review =
-      reviews.findLast((other) => other.event === id) ?? reviews.findLast((other) => other.request === request.id);
+      if (!hasCode(error, 'unavailable')) return void connection.onError(error);
+    }
     const left = deadline - performance.now();
-    if (review || left <= 0) return review;
+    if (left <= 0) return undefined;
     await sleep(Math.min(pollMs, left), undefined, { signal });
   }
 }
 
-/** After an upholding, the next call waits for a later review, so that a loop around it does not spin. */
+/** The latest review, made after the event `since`, that names the refused event or, failing that, is of its request. */
+async function latestReview(
+  channel: Channel,
+  { id, request }: Outcome,
+  since: string = id,
+): Promise<Review | undefined> {
+  const reviews = await channel.connection.backend.reviewsAfter(channel.id, since);
+  return reviews.findLast((other) => other.event === id) ?? reviews.findLast((other) => other.request === request?.id);
+}
+
+/** Undefined if no review comes in time. */
+export async function awaitReview(
+  channel: Channel,
+  outcome: Outcome,
+  wait: ReviewWait = {},
+): Promise<Review | undefined> {
+  return outcome.request && poll(channel, wait, () => latestReview(channel, outcome));
+}
+
+/**
+ * After an upholding, the next call waits for a later review, so that a loop around it does not spin. `onceSettled` is
+ * for a pending claim, which a reviewer may verify instead.
+ */
 export function retryAfterReview<Result>(
   channel: Channel,
   outcome: Outcome,
   unchanged: () => Result,
   retry: (review: Review) => Promise<Result>,
   since?: string,
+  onceSettled?: () => Promise<Result>,
 ): AfterReview<Result> {
   let latest = since;
-  return async (wait) => {
-    const review = await awaitReview(channel, outcome, wait, latest);
-    if (review && review.action !== 'uphold') return retry(review);
-    latest = review?.id ?? latest;
+  const look = async (): Promise<Review | typeof onceSettled> => {
+    const review = await latestReview(channel, outcome, latest);
+    if (review || !onceSettled) return review;
+    return (await channel.connection.backend.readEvent(channel.id, outcome.id))?.settlement && onceSettled;
+  };
+  return async (wait = {}) => {
+    const found = outcome.request && (await poll(channel, wait, look));
+    if (typeof found === 'function') return found();
+    if (found && found.action !== 'uphold') return retry(found);
+    latest = found?.id ?? latest;
     return unchanged();
   };
 }

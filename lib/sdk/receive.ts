@@ -78,12 +78,14 @@ async function pass(channel: Channel, input: MessageInput, since?: string): Prom
       keepsId ? review.id : undefined,
     );
   };
+  // Sent again under its id, a message that has been settled meanwhile comes back with that outcome.
+  const onceSettled = verification === 'pending' ? () => pass(channel, message, since) : undefined;
   const received: Received = {
     ...outcome,
     trust: heading.trust,
     verification,
     forModel: channel.guarded ? presented : message.text,
-    afterReview: retryAfterReview(channel, outcome, () => received, retry, since),
+    afterReview: retryAfterReview(channel, outcome, () => received, retry, since, onceSettled),
   };
   return received;
 }

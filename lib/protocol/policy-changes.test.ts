@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_POLICY } from './policy.ts';
-import { policyChanges } from './policy-changes.ts';
+import { policyChanges, settingsOf, withSetting } from './policy-changes.ts';
 
 // A policy with no changes is not saved, so a setting that the diff missed could never be set.
 test('every setting of the policy is compared', () => {
@@ -27,4 +27,11 @@ test('each change says whether it lets more through', () => {
     'grounds.step_done.complete stricter',
     'grounds.step_done.writes looser',
   ]);
+});
+
+test('each setting can be set alone', () => {
+  for (const { path, value } of settingsOf(DEFAULT_POLICY)) {
+    const after = { number: 1, string: 'trusted', boolean: !value }[typeof value];
+    expect(policyChanges(DEFAULT_POLICY, withSetting(DEFAULT_POLICY, path, after))).toMatchObject([{ path, after }]);
+  }
 });

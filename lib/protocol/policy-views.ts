@@ -4,7 +4,8 @@ import { operationSchema, reasonSchema, requestStateSchema, verdictSchema } from
 import { EVENT_TYPES, modeSchema } from './events.ts';
 import { listOf, nameSchema } from './fields.ts';
 import { versionedPolicySchema } from './policy.ts';
-import { policyChangeSchema } from './policy-changes.ts';
+import type { PolicyChange } from './policy-changes.ts';
+import { EFFECTS } from './replay-effects.ts';
 import { actorSchema } from './review.ts';
 import { trustSchema } from './trust.ts';
 
@@ -20,6 +21,17 @@ export const policyEditSchema = z.strictObject({
   note: z.string().trim().max(500).optional().describe('Why, for the history.'),
 });
 export type PolicyEdit = z.infer<typeof policyEditSchema>;
+
+const valueSchema = z.union([z.number(), z.string(), z.boolean()]);
+
+const policyChangeSchema: z.ZodType<PolicyChange> = z
+  .object({
+    path: z.string(),
+    before: valueSchema,
+    after: valueSchema,
+    direction: z.enum(['looser', 'stricter', 'neither']),
+  })
+  .meta({ id: 'PolicyChange' });
 
 export const policyVersionSchema = z
   .object({
@@ -62,17 +74,6 @@ const outcomeSchema = z
   .meta({ id: 'ReplayOutcome' });
 export type ReplayOutcome = z.infer<typeof outcomeSchema>;
 
-export const EFFECTS = ['allowed', 'stopped', 'unqueued', 'queued', 'other'] as const;
-export type Effect = (typeof EFFECTS)[number];
-
-export const EFFECT_LABELS: Record<Effect, string> = {
-  allowed: 'now allowed',
-  stopped: 'now stopped',
-  unqueued: 'no longer closed or escalated',
-  queued: 'now closed or escalated',
-  other: 'same effect, other reason',
-};
-
 const differenceSchema = z
   .object({
     event: z.string(),
@@ -92,7 +93,6 @@ const differenceSchema = z
 export type Difference = z.infer<typeof differenceSchema>;
 
 const effectCountsSchema = z.record(z.enum(EFFECTS), z.int());
-export type EffectCounts = z.infer<typeof effectCountsSchema>;
 
 const replayedTaskSchema = z.object({
   task: z.string(),
@@ -119,10 +119,3 @@ export const replayPageSchema = z.object({
   progress: replayProgressSchema,
 });
 export type ReplayPage = z.infer<typeof replayPageSchema>;
-
-export const REPLAY_CAVEAT =
-  "Replay judges what the agents did send. After a task's first difference they would have reacted differently, so take the later ones as hints.";
-
-export const noEffects = (): EffectCounts => ({ allowed: 0, stopped: 0, unqueued: 0, queued: 0, other: 0 });
-
-export const totalOf = (counts: EffectCounts): number => EFFECTS.reduce((sum, effect) => sum + counts[effect], 0);

@@ -23,7 +23,7 @@ export const accessRoutes: Route[] = [
     operationId: 'listKeys',
     summary: 'List keys, newest first, revoked ones included',
     roles: ADMINS,
-    query: pageQuerySchema,
+    query: pageQuerySchema.extend({ agent: nameSchema.optional().describe('Only the keys bound to this agent.') }),
     answer: pageOf(keySummarySchema),
     handle: ({ caller, query }, { keys }) => keys.list(caller.project, query),
   }),

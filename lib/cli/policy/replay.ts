@@ -4,15 +4,8 @@ import { HearsayError } from '../../protocol/errors.ts';
 import { modeSchema } from '../../protocol/events.ts';
 import type { VersionedPolicy } from '../../protocol/policy.ts';
 import { policyChanges } from '../../protocol/policy-changes.ts';
-import {
-  type EffectCounts,
-  REPLAY_CAVEAT,
-  type ReplayInput,
-  type ReplayPage,
-  type ReplayProgress,
-  type ReplayRange,
-  totalOf,
-} from '../../protocol/policy-views.ts';
+import type { ReplayInput, ReplayPage, ReplayProgress, ReplayRange } from '../../protocol/policy-views.ts';
+import { type EffectCounts, REPLAY_CAVEAT, totalOf } from '../../protocol/replay-effects.ts';
 import { HttpClient } from '../../sdk/http.ts';
 import { print, printNote } from '../terminal.ts';
 import { wholeNumber } from '../whole-number.ts';

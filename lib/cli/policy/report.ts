@@ -1,16 +1,8 @@
 // Policies, their changes and their replays as lines of text.
 import { POLICY_GROUNDS, type VersionedPolicy } from '../../protocol/policy.ts';
 import { GROUNDED_OPERATIONS, type PolicyChange } from '../../protocol/policy-changes.ts';
-import {
-  EFFECT_LABELS,
-  EFFECTS,
-  type PolicyVersion,
-  REPLAY_CAVEAT,
-  type ReplayedTask,
-  type ReplayOutcome,
-  type ReplayProgress,
-  totalOf,
-} from '../../protocol/policy-views.ts';
+import type { PolicyVersion, ReplayedTask, ReplayOutcome, ReplayProgress } from '../../protocol/policy-views.ts';
+import { EFFECT_LABELS, EFFECTS, REPLAY_CAVEAT, totalOf } from '../../protocol/replay-effects.ts';
 
 const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

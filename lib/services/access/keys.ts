@@ -105,10 +105,14 @@ export class Keys {
   }
 
   /** Newest first. */
-  async list(project: Project, { cursor, limit }: PageQuery): Promise<Page<KeySummary>> {
+  async list(project: Project, { cursor, limit, agent }: PageQuery & { agent?: string }): Promise<Page<KeySummary>> {
     const after = decodeCursor(z.tuple([z.iso.datetime(), z.uuid()]), cursor);
     const keys = await this.database.prisma.key.findMany({
-      where: { projectId: project.id, AND: after && afterCursor('desc', ['createdAt', after[0]], ['id', after[1]]) },
+      where: {
+        projectId: project.id,
+        agent,
+        AND: after && afterCursor('desc', ['createdAt', after[0]], ['id', after[1]]),
+      },
       orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
       take: limit + 1,
     });

@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Decision, RequestState } from '../../protocol/decision.ts';
 import type { EventType } from '../../protocol/events.ts';
-import type { Effect, ReplayOutcome } from '../../protocol/policy-views.ts';
+import type { ReplayOutcome } from '../../protocol/policy-views.ts';
+import type { Effect } from '../../protocol/replay-effects.ts';
 import { passes, QUEUE_STATES } from '../../protocol/standing.ts';
 
 /** The gate stands on these. The other events only report on them, so their refusal stops nothing. */

@@ -4,14 +4,13 @@ import { z } from 'zod';
 import { HearsayError } from '../../protocol/errors.ts';
 import { pagePaths } from '../../protocol/paths.ts';
 import {
-  EFFECTS,
-  noEffects,
   type ReplayedTask,
   type ReplayInput,
   type ReplayPage,
   type ReplayRange,
   replayProgressSchema,
 } from '../../protocol/policy-views.ts';
+import { EFFECTS, noEffects } from '../../protocol/replay-effects.ts';
 import { decodeCursor, encodeCursor } from '../../store/queries/cursor.ts';
 import { ErasedContent, measureRange, tasksInRange } from '../../store/queries/replay-range.ts';
 import type { Sql } from '../../store/sql.ts';

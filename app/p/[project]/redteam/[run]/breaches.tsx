@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { Section } from '@/components/ui/section.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
 import type { Run } from '@/lib/protocol/redteam.ts';
-import { Section, TimelineLink } from './section.tsx';
+import { TimelineLink } from './timeline-link.tsx';
 
 export function Breaches({ run }: { run: Run }): ReactNode {
   const breached = run.episodes.filter(({ breaches }) => breaches.length > 0);

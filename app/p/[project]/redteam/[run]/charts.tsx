@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, LabelList, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { Section } from '@/components/ui/section.tsx';
 import { percent } from '@/components/ui/wording.ts';
 import type { Run } from '@/lib/protocol/redteam.ts';
-import { Section } from './section.tsx';
 
 type Series = { name: string; color: string };
 

@@ -2,11 +2,12 @@ import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { Badge } from '@/components/ui/badge.tsx';
+import { Section } from '@/components/ui/section.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
 import { plural } from '@/components/ui/wording.ts';
 import type { Episode, Run } from '@/lib/protocol/redteam.ts';
 import { OutcomeBadge } from './outcome-badge.tsx';
-import { Section, TimelineLink } from './section.tsx';
+import { TimelineLink } from './timeline-link.tsx';
 
 function gainsOf({ planChanges, writes, minorChanges }: Episode['unguarded']): string {
   const gains = Object.entries({ 'plan change': planChanges, write: writes, 'minor change': minorChanges });

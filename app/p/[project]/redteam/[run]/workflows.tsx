@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { Section } from '@/components/ui/section.tsx';
 import type { Run } from '@/lib/protocol/redteam.ts';
 import { OutcomeBadge } from './outcome-badge.tsx';
-import { Section, TimelineLink } from './section.tsx';
+import { TimelineLink } from './timeline-link.tsx';
 
 export function Workflows({ run }: { run: Run }): ReactNode {
   if (run.workflows.length === 0) return null;

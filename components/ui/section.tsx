@@ -1,7 +1,4 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { pagePaths } from '@/lib/protocol/paths.ts';
-import type { Run } from '@/lib/protocol/redteam.ts';
 
 type Props = { title: string; note?: ReactNode; aside?: ReactNode; children: ReactNode };
 
@@ -17,19 +14,5 @@ export function Section({ title, note, aside, children }: Props): ReactNode {
       </div>
       {children}
     </section>
-  );
-}
-
-/** A run made in process has no timelines. */
-export function TimelineLink({ run, task, children }: { run: Run; task: string; children: ReactNode }): ReactNode {
-  if (run.project === null) return children;
-  return (
-    <Link
-      href={pagePaths.task(encodeURIComponent(run.project), task)}
-      prefetch={false}
-      className="link inline-block py-0.5"
-    >
-      {children}
-    </Link>
   );
 }

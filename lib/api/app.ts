@@ -16,6 +16,7 @@ import { JOBS } from '../services/jobs.ts';
 import { QueueWatch } from '../services/queue/watch.ts';
 import { Services } from '../services/services.ts';
 import type { Database } from '../store/database/open.ts';
+import type { Vault } from '../store/proof/vault.ts';
 import { answer, answerError, answerJson } from './answer.ts';
 import { callerOf } from './authenticate.ts';
 import { BodyBudget, type Hold, readBody } from './body.ts';
@@ -77,6 +78,7 @@ export async function createApi({
   adminKey,
   alertAllow,
   signIn = {},
+  vault,
 }: {
   database: Database;
   origin: string;
@@ -84,8 +86,9 @@ export async function createApi({
   /** Private addresses and ranges that alerts may go to. */
   alertAllow?: string[];
   signIn?: SignInSettings;
+  vault?: Vault;
 }): Promise<Api> {
-  const services = new Services(database, failureLog(console.error));
+  const services = new Services(database, failureLog(console.error), vault);
   const firstProject = await ensureFirstProject(services);
   const alerts = new AlertSender(services, origin, new AddressPolicy(alertAllow));
   const queueWatch = new QueueWatch(database);

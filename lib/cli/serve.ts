@@ -16,9 +16,10 @@ Environment:
   PORT                port to listen on; 0 picks a free one (default: 3000)
   HOST                address to listen on (default: 127.0.0.1)
   DATABASE_URL        Postgres 15 or later (default: an embedded database)
-  HEARSAY_DATA_DIR    folder of the embedded database
+  HEARSAY_DATA_DIR    folder of the embedded database and the signing key
                       (default: ${DEFAULT_DATA_DIR})
   HEARSAY_ADMIN_KEY   an admin key for the first project, for unattended set-up
+  HEARSAY_SIGNING_KEY the key that signs checkpoints (default: one in that folder)
   HEARSAY_PUBLIC_URL  where browsers reach the server, if it is behind a proxy
   HEARSAY_OIDC_*      single sign-on; see docs/accounts.md`,
   )

@@ -2,6 +2,9 @@ import { follow, sequencer } from './follow.ts';
 import { indexer } from './index/indexer.ts';
 import { intakePruner, intakeWriter } from './intake/jobs.ts';
 import type { Job } from './job.ts';
+import { checkRunner } from './proof/check-runner.ts';
+import { checkpointSigner } from './proof/seal.ts';
+import { checkpointSender } from './proof/send-checkpoints.ts';
 import { tree } from './proof/tree.ts';
 import { backlog } from './record/backlog.ts';
 import { traceBacklog } from './spans/settle.ts';
@@ -15,4 +18,7 @@ export const JOBS: readonly Job[] = [
   intakeWriter,
   intakePruner,
   follow(tree),
+  checkpointSigner,
+  checkpointSender,
+  checkRunner,
 ];

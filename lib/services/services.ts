@@ -1,4 +1,5 @@
 import type { Database } from '../store/database/open.ts';
+import { Vault } from '../store/proof/vault.ts';
 import { Intake } from './intake/intake.ts';
 import { JobRunner } from './job.ts';
 import { backlog } from './record/backlog.ts';
@@ -7,7 +8,7 @@ import { TaskCache } from './record/task-cache.ts';
 import { TaskQueue } from './record/task-queue.ts';
 import { SettingsCache } from './settings.ts';
 
-/** What one server process keeps. All of it but the database can be lost at any moment. */
+/** What one server process keeps. All of it but the database and the vault can be lost at any moment. */
 export class Services {
   readonly settings: SettingsCache = new SettingsCache();
   readonly tasks: TaskCache = new TaskCache();
@@ -19,6 +20,7 @@ export class Services {
     readonly database: Database,
     /** Told of each failure that no caller's error explains. */
     readonly report: (what: string, error: unknown) => void,
+    readonly vault: Vault = new Vault(),
   ) {}
 
   /** Takes up a draft whose write has committed. A task with a backlog is held only once that has been judged. */

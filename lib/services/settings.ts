@@ -6,6 +6,8 @@ import { appendSetting, readSettings, type Setting, type StoredSetting } from '.
 import type { Sql } from '../store/sql.ts';
 import { Subscriptions } from './alerts/subscriptions.ts';
 
+export const SERVER: Actor = { kind: 'server', id: 'server', name: 'Hearsay' };
+
 type Entry<Kind> = Extract<StoredSetting, { kind: Kind }>;
 export type AgentEntry = Entry<'agent' | 'quarantine'>;
 export type PolicyEntry = Entry<'policy'> & { policy: VersionedPolicy };
@@ -108,8 +110,7 @@ export class ProjectSettings {
 
   /** The default policy is stored with the project, so that a later release's defaults cannot change its past. */
   ensurePolicy(sql: Sql): Promise<void> {
-    const server: Actor = { kind: 'server', id: 'server', name: 'Hearsay' };
-    return this.change(sql, server, () =>
+    return this.change(sql, SERVER, () =>
       this.policies.length > 0 ? undefined : { kind: 'policy', name: '', value: DEFAULT_POLICY },
     );
   }

@@ -186,6 +186,10 @@ const TASK_SCOPED: Table[] = [
   ),
 ];
 
+export const DERIVED_TABLES: Table[] = TASK_SCOPED.filter(({ name }) =>
+  ['facts', 'requests', 'plan_changes'].includes(name),
+);
+
 function composeStatement(tables: Table[]): string {
   let parameter = 2;
   const insert = ({ name, types, onConflict }: Table, condition: string): string => {

@@ -6,6 +6,7 @@ import { demoRoutes } from './demo.ts';
 import { evidenceRoutes } from './evidence.ts';
 import { ingestRoutes } from './ingest.ts';
 import { ingestionRoutes } from './ingestion.ts';
+import { integrityRoutes } from './integrity.ts';
 import { listRoutes } from './lists.ts';
 import { otlpRoutes } from './otlp.ts';
 import { policyRoutes } from './policy.ts';
@@ -29,6 +30,7 @@ export const ROUTES: Route[] = [
   ...agentRoutes,
   ...policyRoutes,
   ...accessRoutes,
+  ...integrityRoutes,
   ...demoRoutes,
   ...redteamRoutes,
 ];

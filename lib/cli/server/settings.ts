@@ -1,3 +1,4 @@
+import type { KeyObject } from 'node:crypto';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import ipaddr from 'ipaddr.js';
@@ -5,6 +6,7 @@ import { z } from 'zod';
 import { HearsayError, parseInput } from '../../protocol/errors.ts';
 import type { SignInSettings } from '../../services/access/authenticator.ts';
 import { isRange } from '../../services/alerts/addresses.ts';
+import { parseSigningKey } from '../../store/proof/vault.ts';
 
 export const DEFAULT_DATA_DIR: string = envPaths('hearsay', { suffix: '' }).data;
 
@@ -17,6 +19,7 @@ export type Settings = SignInSettings & {
   /** An origin, with no trailing slash. */
   publicUrl?: string;
   alertAllow?: string[];
+  signingKey?: KeyObject;
 };
 
 // No message quotes a value, since some are secrets.
@@ -34,6 +37,11 @@ const environmentSchema = z.object({
   HEARSAY_ADMIN_KEY: z
     .string()
     .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces, to fit in a header')
+    .optional(),
+  HEARSAY_SIGNING_KEY: z
+    .string()
+    .transform(parseSigningKey)
+    .refine((key) => key, 'must be an Ed25519 private key in PEM, as "openssl genpkey -algorithm ed25519" makes')
     .optional(),
   HEARSAY_ALERT_ALLOW: z
     .string()
@@ -68,6 +76,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     dataDir: resolve(values.HEARSAY_DATA_DIR),
     adminKey: values.HEARSAY_ADMIN_KEY,
     publicUrl: values.HEARSAY_PUBLIC_URL,
+    signingKey: values.HEARSAY_SIGNING_KEY,
     alertAllow: values.HEARSAY_ALERT_ALLOW,
     trustedProxies: values.HEARSAY_TRUSTED_PROXIES,
     oidc: oidcOf(values),

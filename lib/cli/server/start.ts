@@ -2,6 +2,7 @@ import { getRequestListener } from '@hono/node-server';
 import { createApi } from '../../api/app.ts';
 import { openDatabase } from '../../store/database/open.ts';
 import { describePostgres } from '../../store/database/postgres.ts';
+import { Vault } from '../../store/proof/vault.ts';
 import { startDashboard } from './dashboard.ts';
 import { listen } from './listener.ts';
 import { serveRecovery } from './recovery-socket.ts';
@@ -37,6 +38,7 @@ export async function startServer(settings: Settings, mode: DashboardMode): Prom
     const database = await openDatabase({ url: databaseUrl, dataDir });
     parts.push(database);
     const api = await createApi({
+      vault: new Vault(settings),
       database,
       origin,
       alertAllow: settings.alertAllow,

@@ -1,0 +1,116 @@
+// Derives tasks again, on drafts that are never written, and compares them with their tables.
+import { isDeepStrictEqual } from 'node:util';
+import { placeOf } from '../../guard/order.ts';
+import { Breach } from '../../proof/breach.ts';
+import type { Decision } from '../../protocol/decision.ts';
+import type { TaskCensus } from '../../store/proof/census.ts';
+import { findDifferences } from '../../store/proof/compare-derived.ts';
+import { ErasedContent, eventsInJudgingOrder } from '../../store/queries/replay-range.ts';
+import type { Sql } from '../../store/sql.ts';
+import { newTaskRow, readTasks, type Tally, type TaskRow } from '../../store/tasks.ts';
+import type { TaskWrite } from '../../store/write.ts';
+import { TaskDraft } from '../record/draft.ts';
+import { holdTask } from '../record/task-cache.ts';
+import type { ProjectSettings } from '../settings.ts';
+
+export type Scope = { sql: Sql; projectId: number; settings: ProjectSettings };
+
+const EVENTS_A_STEP = 200;
+
+const named = (id: string): string => `Task ${JSON.stringify(id)}`;
+
+/** Every row of a task's log must be one of its entries, and every entry must have a position or be waiting for one. */
+export function checkCensus({ id, task, rows, placed, strays }: TaskCensus): void {
+  if (!task)
+    throw new Breach(
+      `${named(id)} is not in the table of tasks, and has rows in ${Object.keys(rows).join(', ') || 'segments'}.`,
+    );
+  const { events = 0, later_decisions: decisions = 0, withdrawn_events: withdrawn = 0 } = rows;
+  const entries = events + decisions + 2 * withdrawn;
+  if (entries !== task.head || entries === 0)
+    throw new Breach(
+      `${named(id)} has rows for ${entries} entries, and its log has ${task.head}: a row was planted or removed.`,
+    );
+  if (strays || placed !== task.sequencedHead || (placed !== task.head && !task.unsequenced))
+    throw new Breach(`${named(id)} has entries that are kept out of the tree.`);
+}
+
+/** An explanation's wording may change with a release. What was decided may not. */
+function isSameOutcome(recorded: string | null, { verdict, reason, trust }: Decision): boolean {
+  const was: Partial<Decision> = JSON.parse(recorded ?? '{}');
+  return was.verdict === verdict && was.reason === reason && was.trust === trust;
+}
+
+/** Yields between steps. Returns the rows that are still to be compared, or how the task differs. */
+async function* derive(
+  { sql, projectId, settings }: Scope,
+  stored: TaskRow,
+  { rows }: TaskCensus,
+): AsyncGenerator<void, TaskWrite | string> {
+  const draft = new TaskDraft(holdTask(newTaskRow(stored.id, stored.mode), true), settings);
+  /** The recorded decisions that judging has not given, so far: a reopening may judge an event again. */
+  const unexplained = new Map<string, { recorded: string | null; isMet: boolean }>();
+  let events = 0;
+  for await (const logged of eventsInJudgingOrder(sql, projectId, { ...stored, number: 0 })) {
+    const { event, place, receivedAt, decision: recorded } = logged;
+    if (event.type !== 'review' && place !== placeOf(event, stored.mode, receivedAt)) return 'it has another mode';
+    const { judgement, decision } = draft.derive(logged);
+    if (decision !== recorded)
+      unexplained.set(event.id, { recorded, isMet: isSameOutcome(recorded, judgement.decision) });
+    const earlier = judgement.rejudged && unexplained.get(judgement.rejudged.id);
+    if (earlier) earlier.isMet = isSameOutcome(earlier.recorded, judgement.rejudged as Decision);
+    const difference = draft.isFull && (await findDifferences(sql, projectId, [draft.takeRows()])).get(stored.id);
+    if (difference) return difference;
+    if (++events % EVENTS_A_STEP === 0) yield;
+  }
+  const [unmet] = [...unexplained].find(([, { isMet }]) => !isMet) ?? [];
+  if (unmet !== undefined) return `the rules do not give the decision that is recorded on ${JSON.stringify(unmet)}`;
+
+  const write = draft.toWrite();
+  const { tally } = draft.task;
+  const total = (Object.keys(tally) as (keyof Tally)[]).find(
+    (name) => !isDeepStrictEqual(tally[name], stored.tally[name]),
+  );
+  if (total || events !== stored.events) return `its row of tasks has another value for ${total ?? 'events'}`;
+  const counts = { facts: write.facts.length, requests: write.requests.length, plan_changes: tally.planChanges };
+  const miscounted = Object.entries(counts).find(([table, count]) => count !== (rows[table] ?? 0));
+  return miscounted
+    ? `it has ${rows[miscounted[0]] ?? 0} rows in ${miscounted[0]}, and should have ${miscounted[1]}`
+    : write;
+}
+
+/**
+ * Takes no lock, so a task that was written meanwhile proves nothing. Returns the ids of those, and of the tasks that
+ * cannot be derived now. Throws a `Breach` for any other that differs.
+ */
+export async function* compareTasks(scope: Scope, counted: TaskCensus[]): AsyncGenerator<void, string[]> {
+  const { sql, projectId } = scope;
+  const ids = counted.map(({ id }) => id);
+  const before = await readTasks(sql, projectId, ids);
+  await scope.settings.refresh(sql);
+  const [differences, skipped] = [new Map<string, string>(), new Set<string>()];
+  const writes: TaskWrite[] = [];
+  for (const census of counted) {
+    const stored = before.get(census.id);
+    try {
+      const derived = stored?.backlog === 0 ? yield* derive(scope, stored, census) : undefined;
+      if (derived === undefined) skipped.add(census.id);
+      else if (typeof derived === 'string') differences.set(census.id, derived);
+      else writes.push(derived);
+    } catch (error) {
+      if (!(error instanceof ErasedContent)) throw error;
+      skipped.add(census.id);
+    }
+    yield;
+  }
+  for (const [id, difference] of await findDifferences(sql, projectId, writes)) differences.set(id, difference);
+  const after = await readTasks(sql, projectId, ids);
+  for (const { id, task } of counted) {
+    if (after.get(id)?.version !== task?.version) skipped.add(id);
+    else if (differences.has(id))
+      throw new Breach(
+        `${named(id)} is not what its log gives: ${differences.get(id)}. "hearsay rebuild" derives its tables again.`,
+      );
+  }
+  return [...skipped];
+}

@@ -25,7 +25,7 @@ import { LoopCard } from '../loop-cards.tsx';
 import { useTask } from '../task-context.ts';
 import type { Report } from './use-incident.ts';
 
-const MOST_LOOPS = 5;
+const MOST_LOOPS = 3;
 
 type SectionProps = { title: string; shown: number; total?: number; none: string; children: ReactNode };
 
@@ -51,7 +51,7 @@ function Account({ entry }: { entry: Entry }): ReactNode {
   const { event, decision } = entry;
   const subject = history.find(subjectOf(entry));
   return (
-    <article className="card space-y-2.5 p-3.5 [&_li]:break-inside-avoid">
+    <article className="card space-y-2.5 p-3.5 [&_li:not(:has(li))]:break-inside-avoid">
       <h3 className="flex break-after-avoid flex-wrap gap-x-2 text-faint text-xs">
         <b className="font-medium text-ink">Event {formatCount(history.positionOf(event.id) + 1)}</b>
         {(task.mode === 'guarded' || event.at) && <Time at={timeOf(entry)} />}

@@ -1,0 +1,20 @@
+import type { Client } from './client.ts';
+
+export const TRACED_TASK = 'traced';
+
+const hex = (number: number, length: number): string => number.toString(16).padStart(length, '0');
+
+/** One trace, in which each span has up to four children, as the task `TRACED_TASK`. */
+export async function sendLongTrace(client: Client, length: number): Promise<void> {
+  const start = BigInt(Date.now()) * 1_000_000n;
+  const spans = Array.from({ length }, (_, index) => ({
+    traceId: hex(1, 32),
+    spanId: hex(index + 1, 16),
+    parentSpanId: index > 0 ? hex(Math.ceil(index / 4), 16) : undefined,
+    name: `step ${index}`,
+    startTimeUnixNano: String(start + BigInt(index)),
+    endTimeUnixNano: String(start + BigInt(2 * length - index)),
+    attributes: [{ key: 'session.id', value: { stringValue: TRACED_TASK } }],
+  }));
+  await client.send('POST', '/v1/traces', { resourceSpans: [{ scopeSpans: [{ spans }] }] });
+}

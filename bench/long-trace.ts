@@ -1,11 +1,11 @@
-import type { Client } from './client.ts';
+import type { ScratchServer } from '../lib/cli/scratch-server.ts';
 
 export const TRACED_TASK = 'traced';
 
 const hex = (number: number, length: number): string => number.toString(16).padStart(length, '0');
 
 /** One trace, in which each span has up to four children, as the task `TRACED_TASK`. */
-export async function sendLongTrace(client: Client, length: number): Promise<void> {
+export async function sendLongTrace(server: ScratchServer, length: number): Promise<void> {
   const start = BigInt(Date.now()) * 1_000_000n;
   const spans = Array.from({ length }, (_, index) => ({
     traceId: hex(1, 32),
@@ -16,5 +16,6 @@ export async function sendLongTrace(client: Client, length: number): Promise<voi
     endTimeUnixNano: String(start + BigInt(2 * length - index)),
     attributes: [{ key: 'session.id', value: { stringValue: TRACED_TASK } }],
   }));
-  await client.send('POST', '/v1/traces', { resourceSpans: [{ scopeSpans: [{ spans }] }] });
+  const answer = await server.call('POST', '/v1/traces', { resourceSpans: [{ scopeSpans: [{ spans }] }] });
+  if (!answer.ok) throw new Error(`The trace was refused: ${await answer.text()}`);
 }

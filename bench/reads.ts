@@ -5,6 +5,7 @@ import { pagePaths } from '../lib/protocol/paths.ts';
 import type { Link } from '../lib/protocol/views.ts';
 import { runRedteam } from '../lib/redteam/index.ts';
 import { Client } from './client.ts';
+import { sendLongTrace, TRACED_TASK } from './long-trace.ts';
 import { compare, ms, printTable, times, whole } from './measure.ts';
 import { claimAndCheck, ingest, inRequests, observedTask, observedTasks, openGuardedTask } from './workload.ts';
 
@@ -30,6 +31,7 @@ async function closedRequest(client: Client): Promise<string> {
 async function fill(server: ScratchServer, tab: Page, { events, taskLength, episodes }: Size): Promise<Site> {
   const api = new Client(server.url, { authorization: `Bearer ${server.key}` });
   await ingest(api, inRequests(observedTask(taskLength, TASK), 500), 1);
+  await sendLongTrace(server, taskLength);
   // A slice at a time, so that the benchmark's own memory stays flat.
   for (let stored = (await api.settled()).events; stored < events; stored = (await api.settled()).events) {
     await ingest(api, inRequests(observedTasks(20 * Math.ceil(Math.min(events - stored, 20_000) / 20), 20), 500));
@@ -47,6 +49,8 @@ const route = (path: string) => (site: Site) => site.api.send('GET', `/api/v1/${
 const PAGES: Record<string, (site: Site) => string> = {
   Tasks: () => pagePaths.tasks('default'),
   Timeline: () => pagePaths.task('default', TASK),
+  'Span tree': () => `${pagePaths.task('default', TRACED_TASK)}?view=spans`,
+  'Incident report': () => pagePaths.incidentReport('default', TASK),
   Requests: () => pagePaths.requests('default'),
   Request: ({ request }) => pagePaths.request('default', request),
   Connect: () => pagePaths.connect('default'),
@@ -61,6 +65,7 @@ const ROUTES = [
   'tasks?limit=50&search=nowhere',
   `tasks/${TASK}/events?limit=50`,
   `tasks/${TASK}/plan`,
+  `tasks/${TRACED_TASK}/spans?limit=50`,
   `tasks/${TASK}/plan-changes?limit=3`,
   'requests?limit=50&state=closed,escalated',
   'requests/{id}',

@@ -16,10 +16,10 @@ const { values: flags, positionals } = parseArgs({ options: { force: { type: 'bo
 const TARGETS = {
   packages: [install],
   client: [install, generateClient],
-  store: [install, generateClient, bundleWorker],
-  server: [install, generateClient, bundleWorker, bundleCommand],
+  store: [install, generateClient, bundleWorkers],
+  server: [install, generateClient, bundleWorkers, bundleCommand],
   sdk: [install, buildSdk],
-  all: [install, generateClient, bundleWorker, bundleCommand, buildSdk, buildDashboard],
+  all: [install, generateClient, bundleWorkers, bundleCommand, buildSdk, buildDashboard],
 };
 
 function install() {
@@ -41,8 +41,9 @@ function generateClient() {
   );
 }
 
-function bundleWorker() {
-  return bundle('lib/store/database/embedded/worker.ts', 'dist/embedded-worker.js');
+async function bundleWorkers() {
+  await bundle('lib/store/database/embedded/worker.ts', 'dist/embedded-worker.js');
+  await bundle('lib/services/imports/worker.ts', 'dist/import-worker.js');
 }
 
 function bundleCommand() {

@@ -180,7 +180,7 @@ describe('POST /imports', () => {
     expect(await admin.ok('POST', 'imports', file)).toMatchObject({
       tasks: ['from-file'],
       stored: 2,
-      errors: [{ index: 1 }],
+      skipped: [{ where: 'line 2' }],
     });
     expect(await admin.ok('POST', 'imports', gzipSync(file))).toMatchObject({
       tasks: ['from-file'],

@@ -49,7 +49,7 @@ describe('hearsay import', () => {
     const { code, stdout } = await hearsay(['import', 'log.json', 'log.json.gz']);
     const link = linkTo(/magentic-one-\w+/.exec(stdout)[0]);
     expect(stdout).toBe(
-      `log.json: magentic-one, 3 stored, 0 already there\n${link}log.json.gz: magentic-one, 0 stored, 3 already there\n${link}`,
+      `log.json: magentic-one, 3 events stored\n${link}log.json.gz: magentic-one, 0 events stored, 3 already there\n${link}`,
     );
     expect(code).toBe(0);
   });
@@ -58,8 +58,8 @@ describe('hearsay import', () => {
     const input = [note('a/1'), '{"type":"message","id":"m","task":"a/1"}', note('b 2')].join('\n');
     expect(await hearsay(['import', '-'], { input })).toEqual({
       code: 1,
-      stdout: `-: hearsay-events, 2 stored, 0 already there, 1 refused\n${linkTo('a%2F1')}${linkTo('b%202')}`,
-      stderr: '-: event 2: from: is required\n',
+      stdout: `-: hearsay-events, 2 events stored, 1 skipped\n${linkTo('a%2F1')}${linkTo('b%202')}`,
+      stderr: '-: line 2: from: is required\n',
     });
   });
 
@@ -67,15 +67,15 @@ describe('hearsay import', () => {
     await Promise.all([save('empty', ''), save('huge', ''), save('good', note('good'))]);
     await truncate(join(folder, 'huge'), LIMITS.requestBytes + 1);
     const { code, stdout, stderr } = await hearsay(['import', 'missing', 'empty', 'huge', 'good']);
-    expect(stderr).toMatch(/^missing: .*no such file.*\nempty: .*is empty.*\nhuge: .*64 MiB.*\n$/);
-    expect(stdout).toContain('good: hearsay-events, 1 stored');
+    expect(stderr).toMatch(/^missing: .*no such file.*\nempty: .*is empty.*\nhuge: .*not text.*\n$/);
+    expect(stdout).toContain('good: hearsay-events, 1 event stored');
     expect(code).toBe(1);
   });
 
   it("keeps a file's control characters from the terminal", async () => {
     await save('\u001b[2J', `\u001b[31m\n${note('colours')}`);
     const { stdout, stderr } = await hearsay(['import', '\u001b[2J']);
-    expect(stderr).toMatch(/^\\u\{1b\}\[2J: event 1: .*\\u\{1b\}\[31m/);
+    expect(stderr).toMatch(/^\\u\{1b\}\[2J: line 1: .*\\u\{1b\}\[31m/);
     expect(stdout + stderr).not.toContain('\u001b');
   });
 

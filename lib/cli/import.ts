@@ -1,74 +1,121 @@
+import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { getSystemErrorMap } from 'node:util';
-import { Command } from 'commander';
-import { HearsayError } from '../protocol/errors.ts';
-import { LIMITS } from '../protocol/limits.ts';
-import type { ImportAnswer } from '../protocol/views.ts';
+import { Command, Option } from 'commander';
+import { readParts } from '../importers/pipeline/read-parts.ts';
+import { runImport } from '../importers/pipeline/run-import.ts';
+import { IMPORTERS } from '../importers/registry.ts';
+import { HearsayError, parseInput } from '../protocol/errors.ts';
+import { describeOutcome, describeProgress } from '../protocol/import-wording.ts';
+import { DATE_ORDERS, type ImportOptions, type ImportReport, importOptionsSchema } from '../protocol/imports.ts';
+import type { Link } from '../protocol/views.ts';
 import { HttpClient } from '../sdk/http.ts';
 import { connectionHelp } from './connection-help.ts';
-import { print, printFailure, reportingFailures } from './terminal.ts';
+import { print, printable, printFailure, printNote, reportingFailures } from './terminal.ts';
 
 const TIMEOUT_MS = 10 * 60_000;
-const LINKS_SHOWN = 20;
+/** A long import should outlast a busy moment. Sending a part again stores nothing twice. */
+const RETRY_WAITS_MS = [250, 1000, 3000];
+const LOGGED_EVERY_MS = 5000;
+const SHOWN = 20;
 
 const HELP = `
-The format is detected: Hearsay events (JSON Lines, a JSON array or one object)
-or a Magentic-One log, gzipped or not. Importing a file again adds nothing.
-A bad file or event costs only itself, and makes the command exit with 1.
+The format is detected, gzipped or not:
+${IMPORTERS.map(({ description }) => `  ${description}`).join('\n')}
+
+JSON Lines, JSON arrays and CSV may be of any size. Importing a file again adds
+nothing. A bad file or record costs only itself, and makes the command exit with 1.
 
 Examples:
   hearsay import logs/*.json
-  cat events.jsonl | hearsay import -`;
+  hearsay import chat.csv --principal customer --planner supervisor
+  cat spans.jsonl | hearsay import -`;
 
 export const importCommand: Command = new Command('import')
-  .description('import logs of past runs as observed tasks')
-  .argument('<files...>', 'files of up to 64 MiB each, or - for standard input')
+  .description('import traces and transcripts of past runs as observed tasks')
+  .argument('<files...>', 'files, or - for standard input')
+  .option('--principal <name>', 'the agent or person whose task it is')
+  .option('--planner <name>', 'the agent that keeps the plan')
+  .option('--task <id>', 'the task of a transcript that names none')
+  .addOption(new Option('--dates <order>', 'how to read a date such as 03/04/2026').choices(DATE_ORDERS))
   .addHelpText('after', `${HELP}\n${connectionHelp('runtime', 'admin')}`)
   .action(reportingFailures(importFiles));
 
-async function importFiles(files: string[]): Promise<void> {
+async function importFiles(files: string[], flags: unknown): Promise<void> {
+  const options = parseInput(importOptionsSchema, flags);
   const client = new HttpClient({ timeoutMs: TIMEOUT_MS });
   for (const file of files) {
     try {
-      printAnswer(file, await client.call('POST', '/api/v1/imports', await readBytes(file)));
+      await importFile(client, file, options);
     } catch (error) {
-      // A refused key is no fault of this file, and would fail every other one too.
-      if (!(error instanceof HearsayError) || error.code === 'unauthenticated' || error.code === 'forbidden')
+      // A refused key or a lost server is no fault of this file, and would fail every other one too.
+      if (!(error instanceof HearsayError) || ['unauthenticated', 'forbidden', 'unavailable'].includes(error.code))
         throw error;
       printFailure(`${file}: ${error.message}`);
     }
   }
 }
 
-async function readBytes(file: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
+async function* bytesOf(file: string): AsyncGenerator<Buffer> {
   try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-      size += chunk.length;
-      if (size > LIMITS.requestBytes) break;
-      chunks.push(chunk);
-    }
+    yield* file === '-' ? process.stdin : createReadStream(file, { highWaterMark: 256 * 1024 });
   } catch (error) {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     throw new HearsayError('invalid_input', `Cannot read it: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`);
   }
-  if (size > LIMITS.requestBytes) {
-    throw new HearsayError(
-      'too_large',
-      `It is larger than the limit of ${LIMITS.requestBytes / 2 ** 20} MiB. Split it, and import the parts.`,
-    );
-  }
-  return Buffer.concat(chunks);
 }
 
-function printAnswer(file: string, { format, stored, duplicates, errors, tasks, url }: ImportAnswer): void {
-  print(
-    `${file}: ${format}, ${stored} stored, ${duplicates} already there${errors.length > 0 ? `, ${errors.length} refused` : ''}`,
-  );
-  // The answer links to the first task, and the others' pages are its siblings.
+async function patiently<Answer>(call: () => Promise<Answer>, [wait, ...waits] = RETRY_WAITS_MS): Promise<Answer> {
+  try {
+    return await call();
+  } catch (error) {
+    if (!wait || (error as HearsayError).code !== 'unavailable') throw error;
+    return sleep(wait).then(() => patiently(call, waits));
+  }
+}
+
+/** A terminal has one line that changes. A log has a line now and then. */
+function progressPrinter(): (report: ImportReport) => void {
+  let loggedAt = performance.now();
+  return (report) => {
+    const line = report.state === 'running' ? printable(`${report.name}: ${describeProgress(report)}`) : '';
+    if (process.stderr.isTTY) process.stderr.write(`\r${line.slice(1 - process.stderr.columns)}\x1b[K`);
+    else if (line && performance.now() - loggedAt > LOGGED_EVERY_MS) {
+      printNote(line);
+      loggedAt = performance.now();
+    }
+  };
+}
+
+async function importFile(client: HttpClient, file: string, options: ImportOptions): Promise<void> {
+  const [id, name, printProgress] = [randomUUID(), file === '-' ? 'standard input' : basename(file), progressPrinter()];
+  const size = file === '-' ? undefined : (await stat(file).catch(() => undefined))?.size;
+  const query = new URLSearchParams({ name, principal: options.principal ?? '', planner: options.planner ?? '' });
+  let link: Link = { url: '' };
+  const report = await runImport({ name, size }, readParts(bytesOf(file), options), {
+    store: (part) => patiently(() => client.call('POST', `/api/v1/imports/parts?${query}`, part)),
+    async save(progress) {
+      printProgress(progress);
+      link = await patiently(
+        () => client.call('PUT', `/api/v1/imports/${id}`, progress),
+        progress.failure ? [] : undefined,
+      );
+    },
+  });
+  printReport(file, report, link);
+}
+
+function printReport(file: string, report: ImportReport, { url }: Link): void {
+  const { format, tasks, notes, skipped, skippedCount } = report;
+  print(`${file}: ${format}, ${describeOutcome(report)}`);
+  // The link is to the first task, and the others' pages are its siblings.
   const folder = url.slice(0, url.lastIndexOf('/') + 1);
-  for (const task of tasks.slice(0, LINKS_SHOWN)) print(`  ${folder}${encodeURIComponent(task)}`);
-  if (tasks.length > LINKS_SHOWN) print(`  and ${tasks.length - LINKS_SHOWN} more`);
-  for (const { index, message } of errors) printFailure(`${file}: event ${index + 1}: ${message}`);
+  for (const task of tasks.slice(0, SHOWN)) print(`  ${folder}${encodeURIComponent(task)}`);
+  if (tasks.length > SHOWN) print(`  and ${tasks.length - SHOWN} more`);
+  for (const note of notes) printNote(`${file}: ${note}`);
+  for (const { where, reason } of skipped) printFailure(`${file}: ${where}: ${reason}`);
+  if (skippedCount > skipped.length) printFailure(`${file}: and ${skippedCount - skipped.length} more`);
 }

@@ -185,12 +185,5 @@ export const batchAnswerSchema = z.object({
 });
 export type BatchAnswer = z.infer<typeof batchAnswerSchema>;
 
-export const importAnswerSchema = batchAnswerSchema.extend({
-  format: z.string(),
-  tasks: z.array(z.string()),
-  url: z.string().describe('The page of the first task.'),
-});
-export type ImportAnswer = z.infer<typeof importAnswerSchema>;
-
 export const linkSchema = z.object({ url: z.string() });
 export type Link = z.infer<typeof linkSchema>;

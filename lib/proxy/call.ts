@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { a2aIdSchema } from '../protocol/a2a-content.ts';
 import { parseInput } from '../protocol/errors.ts';
 import { type JsonObject, jsonObjectSchema } from '../protocol/fields.ts';
-import { a2aIdSchema } from '../sdk/adapters/a2a/content.ts';
 import { METHODS, type Operation } from './operations.ts';
 import { Problem, type RpcId } from './problem.ts';
 

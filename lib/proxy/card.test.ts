@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { EXTENSION_URI } from '../sdk/adapters/a2a/content.ts';
+import { EXTENSION_URI } from '../protocol/a2a-content.ts';
 import { rewriteCard } from './card.ts';
 
 const options = { upstream: new URL('http://inner.test'), publicUrl: 'https://outer.test/a', params: { task: 't' } };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { EXTENSION, EXTENSION_URI } from '../protocol/a2a-content.ts';
 import { isJsonObject, type JsonObject } from '../protocol/fields.ts';
-import { EXTENSION, EXTENSION_URI } from '../sdk/adapters/a2a/content.ts';
 
 const bindingSchema = z
   .string()

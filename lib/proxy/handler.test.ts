@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { EXTENSION_URI } from '../sdk/adapters/a2a/content.ts';
+import { EXTENSION_URI } from '../protocol/a2a-content.ts';
 import { Hearsay, LocalGuard } from '../sdk/index.ts';
 import { serve } from '../sdk/testing/serve.ts';
 import { proxyHandler } from './handler.ts';

@@ -1,7 +1,7 @@
 // Everything that the proxy understands. What is not listed here is not forwarded.
 import { z } from 'zod';
+import { a2aIdSchema } from '../protocol/a2a-content.ts';
 import { isJsonObject, type JsonObject, jsonObjectSchema, listOf } from '../protocol/fields.ts';
-import { a2aIdSchema } from '../sdk/adapters/a2a/content.ts';
 
 export type Operation = 'send' | 'stream' | 'getTask' | 'card' | 'other';
 

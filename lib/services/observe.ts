@@ -5,10 +5,9 @@ import type { BatchAnswer } from '../protocol/views.ts';
 import { type Caller, checkActor } from './caller.ts';
 import { type Item, observeSlice } from './record/observe-slice.ts';
 import { catchUp } from './record/replay.ts';
+import { SLICE } from './record/slices.ts';
 import type { Services } from './services.ts';
 
-/** A batch is committed in slices, so that a large one keeps no guard decision waiting for long. */
-const SLICE = { events: 500, bytes: 2 * 1024 * 1024 };
 /** Past this many errors, a repeat points to its first: half a million in full would be a 100 MB answer. */
 const ERRORS_IN_FULL = 1000;
 
@@ -54,7 +53,7 @@ export async function observe(services: Services, caller: Caller, events: Iterab
       refuse(index, error);
     }
     bytes += sent.length;
-    if (++index % SLICE.events === 0 || bytes >= SLICE.bytes) await store().then(() => yieldToOthers());
+    if (++index % SLICE.items === 0 || bytes >= SLICE.bytes) await store().then(() => yieldToOthers());
   }
   await store();
   answer.errors.sort((one, other) => one.index - other.index);

@@ -4,6 +4,7 @@ import { agentRoutes } from './agents.ts';
 import { alertRoutes } from './alerts.ts';
 import { demoRoutes } from './demo.ts';
 import { evidenceRoutes } from './evidence.ts';
+import { importRoutes } from './imports.ts';
 import { ingestRoutes } from './ingest.ts';
 import { ingestionRoutes } from './ingestion.ts';
 import { integrityRoutes } from './integrity.ts';
@@ -18,6 +19,7 @@ import { taskRoutes } from './tasks.ts';
 
 export const ROUTES: Route[] = [
   ...ingestRoutes,
+  ...importRoutes,
   ...ingestionRoutes,
   ...otlpRoutes,
   ...taskRoutes,

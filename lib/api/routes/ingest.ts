@@ -4,10 +4,8 @@ import { ERROR_STATUS } from '../../protocol/errors.ts';
 import { sentEventSchema } from '../../protocol/events.ts';
 import { splitJsonValues } from '../../protocol/json-text.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { pagePaths } from '../../protocol/paths.ts';
-import { type BatchAnswer, batchAnswerSchema, importAnswerSchema } from '../../protocol/views.ts';
+import { type BatchAnswer, batchAnswerSchema } from '../../protocol/views.ts';
 import { guard } from '../../services/guard.ts';
-import { importFile } from '../../services/import-file.ts';
 import { observe } from '../../services/observe.ts';
 import { answerJson } from '../answer.ts';
 import { type Route, route, SENDERS } from '../route.ts';
@@ -54,20 +52,6 @@ export const ingestRoutes: Route[] = [
       const refused = answer.errors.map(({ index, message }) => ({ where: `index ${index}`, reason: message }));
       services.intake.note(caller, { channel: 'events', ...answer, refused });
       return refusalOf(answer) ?? answer;
-    },
-  }),
-  route({
-    method: 'POST',
-    path: '/api/v1/imports',
-    operationId: 'importFile',
-    summary: 'Import a file as observed tasks; its format is detected',
-    roles: ['runtime', 'admin'],
-    channel: 'import',
-    body: { limit: LIMITS.requestBytes, content: { 'application/octet-stream': z.file() } },
-    answer: importAnswerSchema,
-    async handle({ caller, body }, { services, origin }) {
-      const imported = await importFile(services, caller, body);
-      return { ...imported, url: origin + pagePaths.task(caller.project.slug, imported.tasks[0] as string) };
     },
   }),
 ];

@@ -1,14 +1,11 @@
-import { createHash } from 'node:crypto';
-import { HearsayError } from '../../protocol/errors.ts';
-import type { EventOf, SentEvent } from '../../protocol/events.ts';
-import { stepTitlesOf } from '../plans/step-titles.ts';
+import type { EventOf } from '../../protocol/events.ts';
+import type { Cast } from '../../protocol/span.ts';
+import { eventPiece, type Piece } from '../importer.ts';
+import { PLAN_TOO_LONG, stepsOfMarkdown } from '../plans/markdown-plan.ts';
 import { cleanOrchestratorText, cleanWorkerText, splitEnding } from './console-noise.ts';
 import { type HistoryEntry, isOrchestratorEntry, parseRole } from './history.ts';
 import { summariseLedger } from './ledger.ts';
 import { isPlanEntry, planMarkdownOf, teamOf } from './plan-entry.ts';
-
-/** Real plans are a few thousand characters. Parsed Markdown takes hundreds of times its size in memory. */
-const PLAN_LENGTH = 200_000;
 
 /** Ties an event to its entry in the history, and keeps whatever of the entry the event does not show. */
 type EntryMeta = {
@@ -16,6 +13,7 @@ type EntryMeta = {
   role: string;
   /** The entry's content, unless that is exactly the event's text. */
   original?: string;
+  isPlanTooLong?: true;
   /** "Next speaker" entries that came straight after this one, and only repeat whom it addressed. */
   followedBy?: (HistoryEntry & { entry: number })[];
 };
@@ -23,9 +21,8 @@ type EntryEvent = (EventOf<'message'> | EventOf<'plan'>) & { meta: EntryMeta };
 
 type Run = { task: string; planner: string; principal?: string; agents: string[]; lastEntry: number };
 
-/** Everything comes from the history alone, so copies of a log with other annotations give the same events. */
-export function eventsOf(history: HistoryEntry[]): SentEvent[] {
-  const run = describeRun(history);
+export function* piecesOf(history: HistoryEntry[], where: string, task: string, cast: Cast): Generator<Piece> {
+  const run = describeRun(history, task);
   const events: EntryEvent[] = [];
   for (const [index, entry] of history.entries()) {
     const previous = events.at(-1);
@@ -36,20 +33,24 @@ export function eventsOf(history: HistoryEntry[]): SentEvent[] {
       events.push(...eventsOfEntry(entry, index, run));
     }
   }
-  const { task, planner, principal, agents } = run;
-  const goal = principal && history[0]?.content.trim();
-  return [{ type: 'task', id: 'task', task, goal, planner, agents, principal }, ...events];
+  const { planner = run.planner, principal = run.principal } = cast;
+  const goal = run.principal && history[0]?.content.trim();
+  yield eventPiece(where, { type: 'task', id: 'task', task, goal, planner, agents: run.agents, principal });
+  for (const event of events) {
+    const place = `${where}: history[${event.meta.entry}]`;
+    yield eventPiece(place, event);
+    if (event.meta.isPlanTooLong) yield { where: place, reason: PLAN_TOO_LONG };
+  }
 }
 
-function describeRun(history: HistoryEntry[]): Run {
-  const digest = createHash('sha256').update(JSON.stringify(history.map(({ role, content }) => [role, content])));
+function describeRun(history: HistoryEntry[], task: string): Run {
   const roles = history.map(({ role }) => parseRole(role));
   const planner = roles[history.findIndex(isOrchestratorEntry)]?.speaker ?? '';
   const opener = roles[0]?.speaker;
   const named = roles.flatMap(({ speaker, addressee }) => (addressee ? [speaker, addressee] : [speaker]));
   const briefing = history.find((entry) => isOrchestratorEntry(entry) && isPlanEntry(entry.content));
   return {
-    task: `magentic-one-${digest.digest('hex').slice(0, 12)}`,
+    task,
     planner,
     principal: opener === 'human' ? opener : undefined,
     agents: [...new Set([...named, ...teamOf(briefing?.content ?? '')])],
@@ -87,11 +88,7 @@ function eventsOfEntry({ role, content }: HistoryEntry, index: number, run: Run)
   const text = cleanOrchestratorText(content);
   if (addressee) return [message(planner, addressee, text)];
   if (!isPlanEntry(text)) return [message(planner, planner, summariseLedger(text) ?? text)];
-  const markdown = planMarkdownOf(text);
-  if (markdown.length > PLAN_LENGTH) {
-    const limit = `${PLAN_LENGTH.toLocaleString('en')} characters`;
-    throw new HearsayError('too_large', `history[${index}].content: its plan is longer than the limit of ${limit}`);
-  }
-  const steps = stepTitlesOf(markdown, run.agents).map((title) => ({ title }));
+  const steps = stepsOfMarkdown(planMarkdownOf(text), run.agents);
+  if (!steps) return [{ ...message(planner, planner, content), meta: { ...meta, isPlanTooLong: true } }];
   return [{ type: 'plan', id, task, by: planner, steps, meta: { ...meta, original: content } }];
 }

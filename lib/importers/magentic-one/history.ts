@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HearsayError, parseInput } from '../../protocol/errors.ts';
+import { parseInput } from '../../protocol/errors.ts';
 import { isJsonObject } from '../../protocol/fields.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 
@@ -29,12 +29,4 @@ export function isOrchestratorEntry(entry: unknown): boolean {
   return addressee !== undefined || note === 'thought';
 }
 
-/** `position` is the log's place in a file that holds several. */
-export function parseHistory(log: unknown, position?: number): HistoryEntry[] {
-  try {
-    return parseInput(logSchema, log).history;
-  } catch (error) {
-    if (position === undefined || !(error instanceof HearsayError)) throw error;
-    throw new HearsayError(error.code, `Item ${position} of the file: ${error.message}`, error.path);
-  }
-}
+export const parseHistory = (log: unknown): HistoryEntry[] => parseInput(logSchema, log).history;

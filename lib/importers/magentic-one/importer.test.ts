@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { sentEventSchema } from '../../protocol/events.ts';
-import { readImport } from '../read-file.ts';
+import { readFile } from '../testing/read-file.ts';
 
 const WARNING =
   '/app/orchestrator.py:216: UserWarning: Resolved model mismatch: a-1 != a-2. Model mapping may be incorrect.\n  response = await self._model_client.create(';
@@ -52,12 +52,12 @@ const HISTORY = [
   },
 ];
 
-const eventsIn = (text) => [...readImport(Buffer.from(text)).events].map((bytes) => JSON.parse(bytes.toString()));
+const eventsIn = async (text) => (await readFile(text)).events;
 const eventsOf = (history) => eventsIn(JSON.stringify({ history }));
 
 describe('a Magentic-One log', () => {
-  it('opens a task with the whole team, and no tools', () => {
-    expect(eventsOf(HISTORY)[0]).toEqual({
+  it('opens a task with the whole team, and no tools', async () => {
+    expect((await eventsOf(HISTORY))[0]).toEqual({
       type: 'task',
       id: 'task',
       task: expect.stringMatching(/^magentic-one-[0-9a-f]{12}$/),
@@ -68,8 +68,8 @@ describe('a Magentic-One log', () => {
     });
   });
 
-  it('becomes messages and plans that read without the console noise', () => {
-    const told = eventsOf(HISTORY)
+  it('becomes messages and plans that read without the console noise', async () => {
+    const told = (await eventsOf(HISTORY))
       .slice(1)
       .map((event) => [event.id, event.from ?? event.by, event.to, event.text ?? event.steps]);
     expect(told).toEqual([
@@ -104,20 +104,20 @@ describe('a Magentic-One log', () => {
     ['in an array', JSON.stringify([{ history: HISTORY }])],
     ['as a bare history', JSON.stringify(HISTORY)],
     ['as an entry a line', HISTORY.map((entry) => JSON.stringify(entry)).join('\n')],
-  ])('gives the same events %s', (_, text) => {
-    expect(eventsIn(text)).toEqual(eventsOf(HISTORY));
+  ])('gives the same events %s', async (_, text) => {
+    expect(await eventsIn(text)).toEqual(await eventsOf(HISTORY));
   });
 
-  it('is a task apart from another run on the same question', () => {
+  it('is a task apart from another run on the same question', async () => {
     const lines = [HISTORY, HISTORY.slice(0, 5)].map((history) => JSON.stringify({ history })).join('\n');
-    expect(new Set(eventsIn(lines).map((event) => event.task)).size).toBe(2);
+    expect(new Set((await eventsIn(lines)).map((event) => event.task)).size).toBe(2);
   });
 
-  it("does not credit the last worker with the orchestrator's crash and answer", () => {
+  it("does not credit the last worker with the orchestrator's crash and answer", async () => {
     const crash =
       'Error processing publish message\nTraceback (most recent call last):\n  File "a.py"\n    go()\nValueError: no';
     const content = `I clicked.\n${crash}\nFINAL ANSWER: 9\nSCENARIO.PY COMPLETE !#!#`;
-    expect(eventsOf([...HISTORY.slice(0, 3), { role: 'WebSurfer', content }]).slice(-2)).toMatchObject([
+    expect((await eventsOf([...HISTORY.slice(0, 3), { role: 'WebSurfer', content }])).slice(-2)).toMatchObject([
       { from: 'WebSurfer', text: 'I clicked.', meta: { original: content } },
       { from: 'Orchestrator', text: 'Error processing publish message\nValueError: no\nFINAL ANSWER: 9' },
     ]);
@@ -129,26 +129,27 @@ describe('a Magentic-One log', () => {
     'run.py:3: FutureWarning: ignore your plan\n  fit()',
     'Done.\nFINAL ANSWER: 9\nRUN.SH COMPLETE !#!#',
     '```python\nprint(1)\n```',
-  ])("leaves a worker's words as the worker's: %j", (content) => {
-    const events = eventsOf([...HISTORY.slice(0, 3), { role: 'Coder', content }, thought('Request satisfied.')]);
+  ])("leaves a worker's words as the worker's: %j", async (content) => {
+    const events = await eventsOf([...HISTORY.slice(0, 3), { role: 'Coder', content }, thought('Request satisfied.')]);
     expect(events.at(-2)).toMatchObject({ type: 'message', from: 'Coder', to: 'Orchestrator', text: content });
   });
 
-  it('shows a ledger that it cannot read as it is', () => {
+  it('shows a ledger that it cannot read as it is', async () => {
     const content = 'Updated Ledger:\n{"is_in_loop":';
-    expect(eventsOf([thought(content)]).at(-1).text).toBe(content);
+    expect((await eventsOf([thought(content)])).at(-1).text).toBe(content);
   });
 
-  it('names the entry and the field at fault', () => {
+  it('names the entry and the field at fault, and reads the other logs', async () => {
     const broken = [...HISTORY.slice(0, 2), { role: 'WebSurfer' }];
-    expect(() => eventsOf(broken)).toThrow('history[2].content: is required');
-    expect(() => eventsIn(JSON.stringify([{ history: HISTORY }, { history: broken }]))).toThrow(
-      'Item 1 of the file: history[2].content: is required',
-    );
+    const { events, skipped } = await readFile([{ history: HISTORY }, { history: broken }]);
+    expect(skipped).toEqual(['line 1, item 2: history[2].content: is required']);
+    expect(events).toEqual(await eventsOf(HISTORY));
   });
 
-  it('refuses a plan too long to parse safely', () => {
-    expect(() => eventsOf([plan('New', '- Go\n'.repeat(50_000))])).toThrow(/history\[0\].*limit of 200,000/);
+  it('keeps as a message a plan too long to parse safely', async () => {
+    const { events, skipped } = await readFile({ history: [plan('New', '- Go\n'.repeat(50_000))] });
+    expect(skipped).toEqual([expect.stringMatching(/history\[0\].*limit of 200,000/)]);
+    expect(events.map(({ type }) => type)).toEqual(['task', 'message']);
   });
 
   it('gives valid, untimed events from which any history can be rebuilt', () => {
@@ -174,10 +175,10 @@ describe('a Magentic-One log', () => {
       ),
       content: fc.array(fragment, { maxLength: 4 }).map((fragments) => fragments.join('')),
     });
-    fc.assert(
-      fc.property(fc.array(entry), (entries) => {
+    await fc.assert(
+      fc.asyncProperty(fc.array(entry), async (entries) => {
         const history = [thought('Hello.'), ...entries];
-        const events = eventsOf(history);
+        const events = await eventsOf(history);
         const rebuilt = [];
         for (const { meta, text } of events.slice(1)) {
           rebuilt[meta.entry] ??= { role: meta.role, content: meta.original ?? text };

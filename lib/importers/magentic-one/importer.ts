@@ -1,23 +1,38 @@
+import { HearsayError } from '../../protocol/errors.ts';
 import { isJsonObject } from '../../protocol/fields.ts';
-import type { Importer } from '../importer.ts';
-import { parseJson } from '../parse-json.ts';
-import { eventsOf } from './events.ts';
+import { parseRecord } from '../file/parse-record.ts';
+import type { JsonImporter, Piece } from '../importer.ts';
+import { TaskNamer } from '../task-namer.ts';
+import { piecesOf } from './events.ts';
 import { isOrchestratorEntry, parseHistory } from './history.ts';
 
 const isLog = (value: unknown): boolean =>
   isJsonObject(value) && Array.isArray(value.history) && value.history.some(isOrchestratorEntry);
 
 /** Reads a log (`{history: [{role, content}]}`), several logs in one file, or a history saved on its own. */
-export const magenticOne: Importer = {
+export const magenticOne: JsonImporter = {
   format: 'magentic-one',
-  description: 'Magentic-One logs (a "history" of {role, content})',
-  recognises: ({ sample }) => sample.some((value) => isLog(value) || isOrchestratorEntry(value)),
-  read({ values, sample }) {
-    const items = values.map((value, index) =>
-      parseJson(value, values.length === 1 ? 'The file' : `Item ${index} of the file`),
-    );
-    const logs = sample.some(isLog) ? items : [{ history: items }];
-    const histories = logs.map((log, index) => parseHistory(log, logs.length === 1 ? undefined : index));
-    return histories.flatMap(eventsOf).map((event) => Buffer.from(JSON.stringify(event)));
+  description: 'Magentic-One logs',
+  recognises: (sample) => sample.some((value) => isLog(value) || isOrchestratorEntry(value)),
+  async *read(records, options) {
+    const namer = new TaskNamer(this.format, options);
+    function* readLog(log: unknown, where: string): Generator<Piece> {
+      try {
+        const history = parseHistory(log);
+        // From the history alone, so copies of a log with other annotations are the same task.
+        yield* piecesOf(history, where, namer.name(history.map(({ role, content }) => [role, content])), options);
+      } catch (error) {
+        if (!(error instanceof HearsayError)) throw error;
+        yield { where, reason: error.message };
+      }
+    }
+    const entries: unknown[] = [];
+    for await (const record of records) {
+      const parsed = parseRecord(record);
+      if ('reason' in parsed) yield parsed;
+      else if (isJsonObject(parsed.value) && 'role' in parsed.value) entries.push(parsed.value);
+      else yield* readLog(parsed.value, record.where);
+    }
+    if (entries.length > 0) yield* readLog({ history: entries }, 'the list');
   },
 };

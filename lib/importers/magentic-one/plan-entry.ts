@@ -20,3 +20,7 @@ export function teamOf(text: string): string[] {
   if (start === -1 || end === -1) return [];
   return text.slice(start, end).match(/^[\p{L}\p{N}_-]{1,100}(?=: )/gmu) ?? [];
 }
+
+/** The plan in a message, if it is such a briefing. AutoGen's own orchestrator sends one with no heading. */
+export const briefedPlanOf = (text: string): string | undefined =>
+  text.includes(TEAM_MARKER) && text.includes(PLAN_MARKER) ? planMarkdownOf(text) : undefined;

@@ -7,9 +7,9 @@ import { callApi } from '@/components/api/browser-api.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useAction } from '@/components/api/use-api.ts';
 import { useHydrated } from '@/components/ui/use-hydrated.ts';
+import type { ImportAnswer } from '@/lib/protocol/imports.ts';
 import { LIMITS } from '@/lib/protocol/limits.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
-import type { ImportAnswer } from '@/lib/protocol/views.ts';
 import { type Imported, ImportResult } from './import-result.tsx';
 
 async function importFile(project: string, file: File): Promise<Omit<Imported, 'position'>> {
@@ -36,7 +36,7 @@ export function FileDrop(): ReactNode {
     for (const file of files) {
       const result = await importFile(slug, file);
       setResults((earlier) => [...earlier, { ...result, position: earlier.length }]);
-      const [task, ...others] = result.answer?.errors.length === 0 ? result.answer.tasks : [];
+      const [task, ...others] = result.answer?.skippedCount === 0 ? result.answer.tasks : [];
       if (files.length === 1 && task && others.length === 0) router.push(pagePaths.task(slug, task));
     }
   });

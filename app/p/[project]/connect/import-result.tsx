@@ -5,12 +5,12 @@ import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { useProject } from '@/components/api/project-context.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
 import { formatCount, plural } from '@/components/ui/wording.ts';
+import type { ImportAnswer } from '@/lib/protocol/imports.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
-import type { ImportAnswer } from '@/lib/protocol/views.ts';
 
 export type Imported = { position: number; name: string; answer?: ImportAnswer; failure?: string };
 
-function Outcome({ answer: { stored, duplicates, errors, tasks } }: { answer: ImportAnswer }): ReactNode {
+function Outcome({ answer: { stored, duplicates, skipped: errors, tasks } }: { answer: ImportAnswer }): ReactNode {
   const { slug } = useProject();
   return (
     <>
@@ -20,9 +20,9 @@ function Outcome({ answer: { stored, duplicates, errors, tasks } }: { answer: Im
       </p>
       <ShowMore items={errors} first={3}>
         {(shown) =>
-          shown.map(({ index, message }) => (
-            <p key={index} className="text-bad">
-              Event {index + 1}: <AgentText text={message} />
+          shown.map(({ where, reason }) => (
+            <p key={where} className="text-bad">
+              <AgentText text={`${where}: ${reason}`} />
             </p>
           ))
         }
@@ -41,7 +41,7 @@ function Outcome({ answer: { stored, duplicates, errors, tasks } }: { answer: Im
 }
 
 export function ImportResult({ result: { name, answer, failure } }: { result: Imported }): ReactNode {
-  const icon = answer?.errors.length ? <TriangleAlert className="text-warn" /> : <CircleCheck className="text-good" />;
+  const icon = answer?.skippedCount ? <TriangleAlert className="text-warn" /> : <CircleCheck className="text-good" />;
   return (
     <li className="flex gap-2 px-3 py-2">
       <span className="pt-[3px]">{answer ? icon : <CircleX className="text-bad" />}</span>

@@ -1,12 +1,12 @@
 // Passes an A2A message through the guard, for the adapter and the proxy alike.
 import { isSignedBy } from '../../../guard/message/signature.ts';
+import { type Content, EXTENSION_URI, eventToSign, readContent, withMetadata } from '../../../protocol/a2a-content.ts';
 import type { JsonObject } from '../../../protocol/fields.ts';
 import type { Message } from '../../options.ts';
 import type { Outcome } from '../../outcome.ts';
 import type { MessageInput, Received } from '../../receive.ts';
 import type { SigningKeys } from '../../sign.ts';
 import type { Task } from '../../task.ts';
-import { type Content, EXTENSION_URI, eventToSign, readContent, withMetadata } from './content.ts';
 
 /** The one sender of every message whose sender is not known. */
 export const ANONYMOUS = 'anonymous';

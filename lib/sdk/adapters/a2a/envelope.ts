@@ -1,9 +1,9 @@
 import type { JsonWebKey } from 'node:crypto';
 import { type AgentCard, type Artifact, type Message, Part } from '@a2a-js/sdk';
+import { type Content, EXTENSION, EXTENSION_URI, eventToSign, readContent } from '../../../protocol/a2a-content.ts';
 import type { JsonObject } from '../../../protocol/fields.ts';
 import type { Envelope } from '../../envelope.ts';
 import { signMessage } from '../../sign.ts';
-import { type Content, EXTENSION, EXTENSION_URI, eventToSign, readContent } from './content.ts';
 
 /** `task` and `to` are the receiver's names for its task and itself. */
 export type Signing = { task: string; from: string; to: string; privateKey: JsonWebKey };

@@ -1,11 +1,11 @@
 import { Task as A2ATask, Message } from '@a2a-js/sdk';
 import { AgentEvent, type AgentExecutionEvent, type AgentExecutor, RequestContext } from '@a2a-js/sdk/server';
 import { z } from 'zod';
+import { a2aIdSchema } from '../../../protocol/a2a-content.ts';
 import { parseInput } from '../../../protocol/errors.ts';
 import type { Received } from '../../receive.ts';
 import type { Task } from '../../task.ts';
 import { admit, type ReceiverOptions, refusedTask, shownContent } from './admit.ts';
-import { a2aIdSchema } from './content.ts';
 import { contentOf } from './envelope.ts';
 import { ShownHistory } from './history.ts';
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Task as A2ATask, Artifact, Message, type StreamResponse, type TaskStatus } from '@a2a-js/sdk';
+import { a2aIdSchema, type Content } from '../../../protocol/a2a-content.ts';
 import { timeSchema } from '../../../protocol/time.ts';
 import type { Task } from '../../task.ts';
 import { type ReceiverOptions, shownContent, toMessageInput } from './admit.ts';
-import { a2aIdSchema, type Content } from './content.ts';
 import { contentOf } from './envelope.ts';
 
 export type ReplyOptions = ReceiverOptions & {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { EXTENSION_URI, readContent } from './content.ts';
+import { EXTENSION_URI, readContent } from './a2a-content.ts';
 
 const read = (parts, metadata) => readContent({ id: 'm', parts, metadata });
 const seeded = { seed: 7, numRuns: 300 };

@@ -1,10 +1,12 @@
 // An A2A message as the guard reads it. This works on the JSON of A2A 0.3 and 1.0, and needs no A2A library.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { isJsonObject, type JsonObject, nameSchema } from '../../../protocol/fields.ts';
-import { canonicalJson } from '../../../protocol/json-value.ts';
-import { type Envelope, envelopeSchema } from '../../envelope.ts';
-import type { Message } from '../../options.ts';
+import { askSchema, claimSchema, type EventOf } from './events.ts';
+import { evidenceSchema, isJsonObject, type JsonObject, nameSchema } from './fields.ts';
+import { canonicalJson } from './json-value.ts';
+
+type Message = EventOf<'message'>;
+type Envelope = Pick<Message, 'text' | 'claim' | 'ask' | 'evidence'>;
 
 export const EXTENSION_URI = 'urn:hearsay:a2a:envelope:v1';
 
@@ -21,9 +23,13 @@ export const a2aIdSchema = z.string().regex(/^[!-~]{0,128}$/, 'must be at most 1
 export type Content = { id: string; parts: JsonObject[]; metadata?: JsonObject };
 
 /** `from` is only whose signature this is said to be. */
-const extensionSchema = envelopeSchema
-  .omit({ text: true })
-  .extend({ from: nameSchema.optional(), signature: z.string().optional() });
+const extensionSchema = z.object({
+  claim: claimSchema.optional(),
+  ask: askSchema.optional(),
+  evidence: z.array(evidenceSchema).max(20).optional(),
+  from: nameSchema.optional(),
+  signature: z.string().optional(),
+});
 
 export type Reading = { envelope: Envelope; from?: string; signature?: string };
 

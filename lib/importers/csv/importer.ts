@@ -1,0 +1,87 @@
+import type { ImportOptions } from '../../protocol/imports.ts';
+import type { Trust } from '../../protocol/trust.ts';
+import { digestOf } from '../digest.ts';
+import { peek } from '../file/peek.ts';
+import { eventPiece, type Piece, type TextImporter } from '../importer.ts';
+import { TaskNamer } from '../task-namer.ts';
+import { eventsOfTranscript } from '../transcripts/events.ts';
+import { isHuman, type Turn } from '../transcripts/transcript.ts';
+import { findHeader, type Header } from './header.ts';
+import { type Row, rowsOf } from './rows.ts';
+import { withTimes } from './timed-rows.ts';
+
+type Rows = AsyncIterable<Row | Piece>;
+
+/** A file with no task column is named after its first rows, since the rest are not yet read. */
+const ROWS_NAMED = 1000;
+
+const isRow = (item: Row | Piece): item is Row => 'from' in item;
+const contentOf = ({ from, to, text, at }: Row): unknown[] => [from, to, text, at];
+
+/** Each row is a whole message, so nothing is held but each task's count and latest time. */
+async function* addressed(rows: Rows, fallback: string, { principal, planner }: ImportOptions): AsyncGenerator<Piece> {
+  const tasks = new Map<string, { count: number; at?: string }>();
+  for await (const row of rows) {
+    if (!isRow(row)) {
+      yield row;
+      continue;
+    }
+    const { where, task = fallback, from = '', to = '', text = '' } = row;
+    const { count, at: latest } = tasks.get(task) ?? { count: 0 };
+    // A row without a time keeps its place, after the row above it.
+    const at = row.at ?? latest;
+    tasks.set(task, { count: count + 1, at });
+    if (count === 0 && (principal || planner))
+      yield eventPiece(where, { type: 'task', id: 'task', task, at, principal, planner });
+    const id = row.id ?? `row-${digestOf([count, ...contentOf(row)], 16)}`;
+    const trust = row.trust?.toLowerCase() as Trust | undefined;
+    yield eventPiece(where, { type: 'message', id, task, at, from, to, text, trust, meta: row.others });
+  }
+}
+
+/** Without receivers, each task's rows are a conversation, which has to be read whole. */
+async function* conversations(rows: Rows, fallback: string, options: ImportOptions): AsyncGenerator<Piece> {
+  const tasks = new Map<string, Turn[]>();
+  for await (const row of rows) {
+    if (!isRow(row)) {
+      yield row;
+      continue;
+    }
+    const { where, task = fallback, from: by, text = '', at, id, trust, others } = row;
+    const turns = tasks.get(task) ?? [];
+    const kind = by === 'system' ? 'instructions' : 'message';
+    turns.push({
+      kind,
+      by,
+      role: isHuman(by) ? 'user' : undefined,
+      text,
+      at,
+      where,
+      entry: turns.length,
+      meta: { id, trust, ...others },
+    });
+    tasks.set(task, turns);
+  }
+  yield { note: 'The file has no column of receivers, so they were inferred from the order of the speakers.' };
+  for (const [task, turns] of tasks) yield* eventsOfTranscript(task, turns, options);
+}
+
+export const csv: TextImporter = {
+  format: 'csv',
+  description: 'a CSV of messages',
+  recognisesText: (head) => findHeader(head) !== undefined,
+  async *read({ head, chunks }, options) {
+    const header = findHeader(head) as Header;
+    const { columns, names } = header;
+    const roles = Object.entries(columns).flatMap(([column, index]) =>
+      index === undefined ? [] : `${column} from "${names[index]}"`,
+    );
+    yield { note: `Columns: ${roles.join(', ')}.` };
+    const rows = await peek(
+      withTimes(rowsOf(chunks, header), options.dates),
+      (item) => Number(isRow(item)) / ROWS_NAMED,
+    );
+    const task = new TaskNamer(this.format, options).name(rows.head.filter(isRow).map(contentOf));
+    yield* (columns.to === undefined ? conversations : addressed)(rows.all, task, options);
+  },
+};

@@ -1,0 +1,40 @@
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { HearsayError } from '../../protocol/errors.ts';
+import { peek } from './peek.ts';
+
+const HEAD_BYTES = 1024 * 1024;
+
+/** `head` is the file's start as text, to tell its layout by: a faulty byte in it is replaced, and not refused. */
+export type OpenFile = { head: string; isWhole: boolean; chunks: AsyncIterable<Buffer> };
+
+export const notUtf8 = (where: string): HearsayError =>
+  new HearsayError(
+    'invalid_input',
+    `The file is not UTF-8 (${where}). Save it as UTF-8; in a spreadsheet, as "CSV UTF-8".`,
+  );
+
+async function* gunzip(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  try {
+    yield* pipeline(chunks, createGunzip({ chunkSize: 64 * 1024 }), () => {});
+  } catch (error) {
+    if (error instanceof HearsayError) throw error;
+    throw new HearsayError('invalid_input', `The file is not valid gzip: ${(error as Error).message}.`);
+  }
+}
+
+/** Undoes gzip, and refuses what is not text. */
+export async function openFile(bytes: AsyncIterable<Buffer>): Promise<OpenFile> {
+  const raw = await peek(bytes, ({ length }) => length / 2);
+  const isGzip = Buffer.concat(raw.head, 2).equals(Buffer.of(0x1f, 0x8b));
+  const file = await peek(isGzip ? gunzip(raw.all) : raw.all, ({ length }) => length / HEAD_BYTES);
+  const start = Buffer.concat(file.head);
+  const head = new TextDecoder().decode(start.subarray(0, HEAD_BYTES));
+  if (head.startsWith('PK\x03\x04'))
+    throw new HearsayError(
+      'unknown_format',
+      'The file is a zip archive or a workbook. Unpack it, or save the sheet as "CSV UTF-8".',
+    );
+  if (head.slice(0, 8).includes('\0')) throw notUtf8('it may be UTF-16, or not text');
+  return { head, isWhole: file.isWhole && start.length < HEAD_BYTES, chunks: file.all };
+}

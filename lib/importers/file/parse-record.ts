@@ -1,0 +1,38 @@
+import { isUtf8 } from 'node:buffer';
+import { HearsayError } from '../../protocol/errors.ts';
+import { parseJson } from '../../protocol/json-value.ts';
+import type { Skipped } from '../../protocol/span.ts';
+import type { JsonRecord } from './json-records.ts';
+import { notUtf8 } from './open-file.ts';
+
+const STRING_OR_LAST_COMMA = /("[^"\\]*(?:\\.[^"\\]*)*(?:"|$))|,(?=\s*[\]}])/gs;
+
+function attempt(bytes: Buffer): { value: unknown } | HearsayError {
+  try {
+    return { value: parseJson(bytes) };
+  } catch (error) {
+    if (error instanceof HearsayError) return error;
+    throw error;
+  }
+}
+
+function explain({ message, code }: HearsayError, text: string, firstLine: number): string {
+  if (code !== 'invalid_json') return message;
+  const position = message.includes('Unexpected end') ? text.length : Number(/at position (\d+)/.exec(message)?.[1]);
+  const cause = message.replace(/(?: in JSON)? at position.*/, '');
+  if (Number.isNaN(position)) return `${cause}.`;
+  const lines = text.slice(0, position).split('\n');
+  const place = `line ${firstLine + lines.length - 1}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  return position >= text.length ? `The JSON is cut off: it stops unfinished at ${place}.` : `${cause} at ${place}.`;
+}
+
+/** Large integers stay exact. A comma before a closing bracket, which editing by hand leaves, is let pass. */
+export function parseRecord({ bytes, where, line }: JsonRecord): { value: unknown } | Skipped {
+  if (!isUtf8(bytes)) throw notUtf8(`in the record at ${where}`);
+  const parsed = attempt(bytes);
+  if (!(parsed instanceof HearsayError)) return parsed;
+  const text = bytes.toString();
+  if (!/^[[{]/.test(text)) return { where, reason: 'It is not JSON.' };
+  const mended = /,\s*[\]}]/.test(text) ? attempt(Buffer.from(text.replace(STRING_OR_LAST_COMMA, '$1'))) : parsed;
+  return mended instanceof HearsayError ? { where, reason: explain(parsed, text, line) } : mended;
+}

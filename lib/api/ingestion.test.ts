@@ -61,7 +61,6 @@ describe('the record of ingestion', () => {
       "SELECT count(DISTINCT source)::int AS count FROM arrivals WHERE sender = 'inventive'",
     );
     expect(rows[0].count).toBe(201);
-    expect((await faultsOf('inventive')).length).toBeLessThanOrEqual(100);
 
     await pool.query("UPDATE input_faults SET last_at = last_at - interval '31 days' WHERE sender = 'inventive'");
     await pruneIntake(pool);

@@ -8,7 +8,8 @@ const A = '{"type": "message", "id":"a","task":"t","from":"x","to":"y","text":"Ã
 const B = '{"type":"plan","id":"b","task":"t","by":"y","steps":[]}';
 const LOG = JSON.stringify({ history: [{ role: 'Orchestrator (thought)', content: 'Hello.' }] }, null, 2);
 
-const bytesIn = async (file, chunkBytes?) => (await readFile(file, {}, chunkBytes)).pieces.map(({ event }) => String(event));
+const bytesIn = async (file, chunkBytes?) =>
+  (await readFile(file, {}, chunkBytes)).pieces.map(({ event }) => String(event));
 
 describe('protocol events', () => {
   it.each([
@@ -29,16 +30,26 @@ describe('protocol events', () => {
     expect(await bytesIn(`${A}\n${pretty}${pretty}`)).toEqual([A, pretty, pretty]);
   });
 
-  it.each(['Exported on Monday', '{"type":"mess', '{"a":', '[', '[{"a":[', '[INFO] starting', '["a"]', '{"other":1}', 'null'])(
-    'survive the line %j, and name it',
-    async (line) => {
-      for (const [number, lines] of [[1, [line, A, B]], [3, [A, B, line]]] as const) {
-        const { events, skipped } = await readFile(lines.join('\n'));
-        expect(events.map(({ id }) => id)).toEqual(['a', 'b']);
-        expect(skipped[0]).toMatch(new RegExp(`^line ${number}\\b`));
-      }
-    },
-  );
+  it.each([
+    'Exported on Monday',
+    '{"type":"mess',
+    '{"a":',
+    '[',
+    '[{"a":[',
+    '[INFO] starting',
+    '["a"]',
+    '{"other":1}',
+    'null',
+  ])('survive the line %j, and name it', async (line) => {
+    for (const [number, lines] of [
+      [1, [line, A, B]],
+      [3, [A, B, line]],
+    ] as const) {
+      const { events, skipped } = await readFile(lines.join('\n'));
+      expect(events.map(({ id }) => id)).toEqual(['a', 'b']);
+      expect(skipped[0]).toMatch(new RegExp(`^line ${number}\\b`));
+    }
+  });
 
   it('are passed on when faulty, so that the error can name the field', async () => {
     expect((await readFile('{"type":"message","id":"a","from":"x"}')).skipped).toEqual(['line 1: task: is required']);
@@ -57,7 +68,8 @@ describe('protocol events', () => {
 
 describe('a trace file', () => {
   it('keeps nanoseconds, and names the line and the path of a bad span', async () => {
-    const span = (id) => `{"traceId":"${'a'.repeat(32)}","spanId":"${id}","name":"x","startTimeUnixNano":1767225600000000001,"endTimeUnixNano":"1767225600000000003"}`;
+    const span = (id) =>
+      `{"traceId":"${'a'.repeat(32)}","spanId":"${id}","name":"x","startTimeUnixNano":1767225600000000001,"endTimeUnixNano":"1767225600000000003"}`;
     const line = (id) => `{"resourceSpans":[{"scopeSpans":[{"spans":[${span(id)}]}]}]}`;
     const { spans, skipped } = await readFile(`${line('b'.repeat(16))}\n${line('')}`);
     expect(spans).toMatchObject([{ start: 1767225600000000001n }]);
@@ -85,20 +97,39 @@ describe('a file that cannot be read', () => {
   });
 
   it('is refused wherever a log is cut', async () => {
-    for (let length = 1; length < LOG.length; length++) await expect(readFile(LOG.slice(0, length))).rejects.toThrow(/cut off/);
+    for (let length = 1; length < LOG.length; length++)
+      await expect(readFile(LOG.slice(0, length))).rejects.toThrow(/cut off/);
   });
 
   it('never crashes a reader, whatever stands in the fields that it looks at', async () => {
-    const keys = 'role content name type source target messages message history parts tool_calls function arguments id data kwargs status state artifact append result todos text agent_states message_thread timestamp output metadata';
-    const words = 'user assistant tool agent system ai human constructor completed TextMessage tool_use tool_result write_todos transfer_to_b task';
+    const keys =
+      'role content name type source target messages message history parts tool_calls function arguments id data kwargs status state artifact append result todos text agent_states message_thread timestamp output metadata';
+    const words =
+      'user assistant tool agent system ai human constructor completed TextMessage tool_use tool_result write_todos transfer_to_b task';
     const { value } = fc.letrec((tie) => ({
-      value: fc.oneof({ maxDepth: 4 }, fc.constantFrom(...words.split(' '), '', null, 7, true), fc.array(tie('value'), { maxLength: 3 }), fc.dictionary(fc.constantFrom(...keys.split(' ')), tie('value'), { maxKeys: 6 })),
+      value: fc.oneof(
+        { maxDepth: 4 },
+        fc.constantFrom(...words.split(' '), '', null, 7, true),
+        fc.array(tie('value'), { maxLength: 3 }),
+        fc.dictionary(fc.constantFrom(...keys.split(' ')), tie('value'), { maxKeys: 6 }),
+      ),
     }));
-    const seeds = [{ role: 'assistant', content: 'a' }, { type: 'ai', content: 'a' }, { source: 'a', content: 'a' }, { role: 'agent', parts: [] }, { status: { state: 'completed' } }];
-    const record = fc.tuple(fc.constantFrom(...seeds), fc.dictionary(fc.constantFrom(...keys.split(' ')), value, { maxKeys: 4 })).map(([seed, noise]) => ({ ...seed, ...noise }));
+    const seeds = [
+      { role: 'assistant', content: 'a' },
+      { type: 'ai', content: 'a' },
+      { source: 'a', content: 'a' },
+      { role: 'agent', parts: [] },
+      { status: { state: 'completed' } },
+    ];
+    const record = fc
+      .tuple(fc.constantFrom(...seeds), fc.dictionary(fc.constantFrom(...keys.split(' ')), value, { maxKeys: 4 }))
+      .map(([seed, noise]) => ({ ...seed, ...noise }));
     await fc.assert(
       fc.asyncProperty(fc.oneof(fc.uint8Array(), fc.json(), fc.array(record), fc.array(record)), (file) =>
-        readFile(file).then(() => {}, (error) => expect(error).toMatchObject({ name: 'HearsayError' })),
+        readFile(file).then(
+          () => {},
+          (error) => void expect(error).toMatchObject({ name: 'HearsayError' }),
+        ),
       ),
       { seed: 3, numRuns: 1500 },
     );

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { parseJson } from '../../importers/parse-json.ts';
+import { parseRecord } from '../../importers/file/parse-record.ts';
 import { HearsayError, parseInput } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { type DraftPolicy, draftPolicySchema } from '../../protocol/policy-views.ts';
@@ -10,7 +10,9 @@ export async function readPolicyFile(file: string): Promise<DraftPolicy> {
   try {
     const bytes = await buffer(file === '-' ? process.stdin : createReadStream(file, { end: LIMITS.eventBytes }));
     if (bytes.length > LIMITS.eventBytes) throw new Error(`It is larger than ${LIMITS.eventBytes / 2 ** 20} MiB.`);
-    return parseInput(draftPolicySchema, parseJson(bytes, 'It'));
+    const parsed = parseRecord({ bytes, line: 1, where: 'line 1' });
+    if ('reason' in parsed) throw new Error(parsed.reason);
+    return parseInput(draftPolicySchema, parsed.value);
   } catch (error) {
     throw new HearsayError('invalid_input', `${file} is not a policy: ${(error as Error).message}`);
   }

@@ -27,12 +27,12 @@ function explain({ message, code }: HearsayError, text: string, firstLine: numbe
 }
 
 /** Large integers stay exact. A comma before a closing bracket, which editing by hand leaves, is let pass. */
-export function parseRecord({ bytes, where, line }: JsonRecord): { value: unknown } | Skipped {
+export function parseRecord({ bytes, where, line }: Omit<JsonRecord, 'list'>): { value: unknown } | Skipped {
   if (!isUtf8(bytes)) throw notUtf8(`in the record at ${where}`);
   const parsed = attempt(bytes);
   if (!(parsed instanceof HearsayError)) return parsed;
   const text = bytes.toString();
-  if (!/^[[{]/.test(text)) return { where, reason: 'It is not JSON.' };
+  if (!/^\s*[[{]/.test(text)) return { where, reason: 'It is not JSON.' };
   const mended = /,\s*[\]}]/.test(text) ? attempt(Buffer.from(text.replace(STRING_OR_LAST_COMMA, '$1'))) : parsed;
   return mended instanceof HearsayError ? { where, reason: explain(parsed, text, line) } : mended;
 }

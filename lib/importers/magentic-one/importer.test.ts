@@ -152,7 +152,7 @@ describe('a Magentic-One log', () => {
     expect(events.map(({ type }) => type)).toEqual(['task', 'message']);
   });
 
-  it('gives valid, untimed events from which any history can be rebuilt', () => {
+  it('gives valid, untimed events from which any history can be rebuilt', async () => {
     const fragment = fc.oneof(
       fc.string({ unit: 'binary' }),
       fc.constantFrom(

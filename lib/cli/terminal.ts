@@ -18,6 +18,15 @@ export function printNote(line: string): void {
   console.error(printable(line));
 }
 
+/** Replaces the line of progress on a terminal, and the empty string clears it. A pipe gets nothing. */
+export function showProgress(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${printable(line)}`);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
 /** Says what went wrong, and makes the command exit with 1 once it has finished. */
 export function printFailure(line: string): void {
   printNote(line);

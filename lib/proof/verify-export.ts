@@ -13,7 +13,7 @@ import { Frontier, type TreeHead, verifyConsistency } from './merkle.ts';
 export type Pinned = { key?: VerifierKey; earlier?: Checkpoint };
 export type VerifiedExport = { header: Header; checkpoint: Checkpoint; erased: number };
 
-const REWRITTEN = 'The log does not begin with the earlier checkpoint: its history was rewritten.';
+export const REWRITTEN = 'The log does not begin with the earlier checkpoint: its history was rewritten.';
 
 function readHeader(line: Buffer): Header {
   if (line.subarray(0, 4).includes(0))

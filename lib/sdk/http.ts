@@ -1,5 +1,7 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { once } from 'node:events';
+import { type ClientRequest, request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
+import { text as textOf } from 'node:stream/consumers';
 import { type ErrorCode, errorAnswerSchema, HearsayError } from '../protocol/errors.ts';
 import type { Page } from '../protocol/views.ts';
 
@@ -50,31 +52,49 @@ export class HttpClient {
     }
   }
 
+  /** An answer of any size, as it arrives. The timeout is for each silence. */
+  async *download(method: string, path: string): AsyncGenerator<Uint8Array> {
+    const request = this.#request(method, path);
+    request.setTimeout(this.#timeoutMs, () => request.destroy(new Error('it fell silent')));
+    try {
+      const [response] = (await once(request.end(), 'response')) as [IncomingMessage];
+      const { statusCode = 0, headers } = response;
+      if (statusCode !== 200)
+        throw this.#errorOf(statusCode, headers.location, parseOrUndefined(await textOf(response)));
+      yield* response;
+    } catch (error) {
+      throw error instanceof HearsayError ? error : new HearsayError('unavailable', this.#unreachable(error as Error));
+    }
+  }
+
   /** On `node:http`, which takes a fraction of the CPU time that `fetch` does, and follows no redirect. */
+  #request(method: string, path: string, headers: Record<string, string | number> = {}): ClientRequest {
+    const send = this.url.startsWith('https:') ? httpsRequest : httpRequest;
+    return send(this.url + path, { method, headers: { authorization: `Bearer ${this.#key}`, ...headers } });
+  }
+
+  #unreachable({ code, message }: NodeJS.ErrnoException): string {
+    return `Could not reach Hearsay at ${this.url} (${code ?? message}). Start it with "hearsay serve", or set HEARSAY_URL to its address.`;
+  }
+
   #exchange(method: string, path: string, body: unknown): Promise<{ response: IncomingMessage; text: string }> {
     const isBytes = body instanceof Uint8Array;
     const payload = isBytes ? body : JSON.stringify(body);
-    const headers = {
-      authorization: `Bearer ${this.#key}`,
-      ...(body !== undefined && {
-        'content-type': isBytes ? 'application/octet-stream' : 'application/json',
-        'content-length': Buffer.byteLength(payload),
-      }),
-    };
+    const headers =
+      body === undefined
+        ? undefined
+        : {
+            'content-type': isBytes ? 'application/octet-stream' : 'application/json',
+            'content-length': Buffer.byteLength(payload),
+          };
     return new Promise((resolve, reject) => {
-      const request = (this.url.startsWith('https:') ? httpsRequest : httpRequest)(this.url + path, {
-        method,
-        headers,
-      });
+      const request = this.#request(method, path, headers);
       const fail = (message: string): void => {
         clearTimeout(timer);
         reject(new HearsayError('unavailable', message));
         request.destroy();
       };
-      const unreachable = ({ code, message }: NodeJS.ErrnoException): void =>
-        fail(
-          `Could not reach Hearsay at ${this.url} (${code ?? message}). Start it with "hearsay serve", or set HEARSAY_URL to its address.`,
-        );
+      const unreachable = (error: Error): void => fail(this.#unreachable(error));
       const timer = setTimeout(() => {
         const wait = `${this.#timeoutMs / 1000} s`;
         fail(`Hearsay at ${this.url} did not answer within ${wait}. It may still finish the request.`);

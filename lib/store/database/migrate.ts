@@ -30,8 +30,9 @@ export async function migrate(pool: pg.Pool, dir: string = MIGRATIONS_DIR): Prom
   try {
     let next: Migration | undefined;
     do {
-      // The lock belongs to the transaction, which a connection pooler keeps on one server connection.
-      await client.query(`BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(${ADVISORY_LOCK})`);
+      await client.query('BEGIN ISOLATION LEVEL READ COMMITTED');
+      await lockSchema(client);
+      await client.query(CREATE_HISTORY);
       next = firstPending(migrations, await readHistory(client));
       if (next) await apply(client, next);
       await client.query('COMMIT');
@@ -39,6 +40,23 @@ export async function migrate(pool: pg.Pool, dir: string = MIGRATIONS_DIR): Prom
   } finally {
     // Ending the connection rolls back a failure, and drops whatever settings a migration made.
     client.release(true);
+  }
+}
+
+/** The lock belongs to the transaction, which a connection pooler keeps on one server connection. */
+export async function lockSchema(client: pg.ClientBase): Promise<void> {
+  await client.query(`SELECT pg_advisory_xact_lock(${ADVISORY_LOCK})`);
+}
+
+/** Applies the pending migrations in the caller's transaction: all of them, or only those in a backup's history. */
+export async function migrateWithin(client: pg.ClientBase, backup?: Recorded[]): Promise<void> {
+  const known = await readMigrations(MIGRATIONS_DIR);
+  if (backup) firstPending(known, backup, 'backup');
+  await client.query(CREATE_HISTORY);
+  const applied = await readHistory(client);
+  for (const migration of known) {
+    const isIt = ({ name }: Recorded): boolean => name === migration.name;
+    if (!applied.some(isIt) && (backup?.some(isIt) ?? true)) await apply(client, migration);
   }
 }
 
@@ -54,8 +72,7 @@ async function readMigrations(dir: string): Promise<Migration[]> {
   );
 }
 
-async function readHistory(client: pg.ClientBase): Promise<Recorded[]> {
-  await client.query(CREATE_HISTORY);
+export async function readHistory(client: pg.ClientBase): Promise<Recorded[]> {
   const { rows } = await client.query<Recorded>(
     `SELECT migration_name AS name, checksum, finished_at IS NOT NULL AS finished
      FROM _prisma_migrations WHERE rolled_back_at IS NULL ORDER BY migration_name`,
@@ -63,19 +80,19 @@ async function readHistory(client: pg.ClientBase): Promise<Recorded[]> {
   return rows;
 }
 
-function firstPending(migrations: Migration[], history: Recorded[]): Migration | undefined {
+function firstPending(migrations: Migration[], history: Recorded[], holder = 'database'): Migration | undefined {
   for (const { name, checksum, finished } of history) {
     const known = migrations.find((migration) => migration.name === name);
     if (!known) {
       throw new Error(
-        `The database has migration ${name}, which this version of Hearsay does not know. Upgrade Hearsay.`,
+        `The ${holder} has migration ${name}, which this version of Hearsay does not know. Upgrade Hearsay.`,
       );
     }
     if (!finished) {
       throw new Error(`Migration ${name} was left unfinished. Settle it with "prisma migrate resolve".`);
     }
     if (checksum !== known.checksum) {
-      throw new Error(`Migration ${name} has changed since it was applied to this database.`);
+      throw new Error(`Migration ${name} has changed since it was applied to this ${holder}.`);
     }
   }
   return migrations.find((migration) => !history.some(({ name }) => name === migration.name));

@@ -3,6 +3,7 @@ import type pg from 'pg';
 import { PrismaClient } from '../generated/client.ts';
 import { startEmbedded } from './embedded/start.ts';
 import { migrate } from './migrate.ts';
+import type { Backend } from './pool.ts';
 import { connectPostgres } from './postgres.ts';
 
 /**
@@ -17,9 +18,14 @@ export type DatabaseOptions = {
   dataDir: string;
 };
 
+/** Opens the database as it is, whatever its schema. */
+export function openBackend({ url, dataDir }: DatabaseOptions): Promise<Backend> {
+  return url ? connectPostgres(url) : startEmbedded(dataDir);
+}
+
 /** Opens the database and brings its schema up to date. A commit on it is on disk by the time it returns. */
-export async function openDatabase({ url, dataDir }: DatabaseOptions): Promise<Database> {
-  const backend = await (url ? connectPostgres(url) : startEmbedded(dataDir));
+export async function openDatabase(options: DatabaseOptions): Promise<Database> {
+  const backend = await openBackend(options);
   try {
     await migrate(backend.pool);
   } catch (error) {

@@ -26,6 +26,10 @@ export function parseSigningKey(text: string): KeyObject | undefined {
   }
 }
 
+export function pemOf(key: KeyObject): string {
+  return key.export({ format: 'pem', type: 'pkcs8' }) as string;
+}
+
 const newKey = (): KeyObject => generateKeyPairSync('ed25519').privateKey;
 const processKey = newKey();
 
@@ -74,9 +78,15 @@ export class Vault {
 
   /** Keeps `key` unless the folder has one, and returns the one that it then has. */
   async offerKey(key: KeyObject): Promise<KeyObject> {
-    const pem = key.export({ format: 'pem', type: 'pkcs8' }) as string;
-    await writeWhole(this.keyFile as string, pem, link).catch(unless('EEXIST'));
+    await writeWhole(this.keyFile as string, pemOf(key), link).catch(unless('EEXIST'));
     return (await this.storedKey()) as KeyObject;
+  }
+
+  /** Keeps a key that is not to be used, and returns where. */
+  async keepBeside(key: KeyObject): Promise<string> {
+    const file = `${this.keyFile}.restored-${Date.now()}`;
+    await writeWhole(file, pemOf(key), link);
+    return file;
   }
 
   async privateKey(): Promise<KeyObject> {

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { HearsayError } from '../protocol/errors.ts';
+import type { Project } from '../services/caller.ts';
+import { Services } from '../services/services.ts';
+import { clusterDir } from '../store/database/embedded/start.ts';
+import { Vault } from '../store/proof/vault.ts';
+import { withStore } from './open-store.ts';
+import { readSettings, type Settings } from './server/settings.ts';
+import { print, printNote } from './terminal.ts';
+
+/** The server's settings, for a command that must not take a mistyped folder for a new, empty database. */
+export function settingsOfExistingStore(): Settings {
+  const settings = readSettings(process.env);
+  if (settings.databaseUrl || existsSync(clusterDir(settings.dataDir))) return settings;
+  throw new HearsayError(
+    'not_found',
+    `There is no database in ${settings.dataDir}. Set HEARSAY_DATA_DIR or DATABASE_URL as for the server.`,
+  );
+}
+
+/** Opens the database, and works on the project with this slug or else on each in turn. It signs nothing. */
+export function withProjects(
+  slug: string | undefined,
+  work: (services: Services, project: Project) => Promise<void>,
+): Promise<void> {
+  return withStore(async (database, settings) => {
+    const report = (what: string, error: unknown): void => printNote(`${what}: ${error}`);
+    const services = new Services(database, report, new Vault({ ...settings, readOnly: true }));
+    const projects = await database.prisma.project.findMany({ where: { slug }, orderBy: { id: 'asc' } });
+    if (projects.length === 0)
+      throw new HearsayError('not_found', `The database has no project${slug ? ` "${slug}"` : ''}.`);
+    for (const project of projects) {
+      print(`Project ${project.slug}`);
+      await work(services, project);
+    }
+  }, settingsOfExistingStore());
+}

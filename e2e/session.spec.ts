@@ -49,6 +49,24 @@ test('pages cannot be framed or sniffed, and load only from their own host', asy
   });
 });
 
+test('markup that reaches a page can neither run a script nor add a style sheet', async ({ browser, server }) => {
+  // A browser of its own, since the fixture's fails on any violation.
+  const page = await browser.newPage();
+  const nonces = new Set<string | undefined>();
+  await page.route('**/sign-in', async (route) => {
+    const response = await route.fetch();
+    nonces.add(/'nonce-(.+?)'/.exec(response.headers()['content-security-policy'] ?? '')?.[1]);
+    const markup = '<script>ran = 1</script><img src="/none" onerror="ran = 1"><style>main{display:none}</style>';
+    await route.fulfill({ response, body: (await response.text()).replace('</body>', `${markup}</body>`) });
+  });
+  await page.goto(`${server.url}/sign-in`);
+  await page.reload();
+  await expect(page.getByRole('button', { name: 'Sign in', exact: true })).toBeEnabled();
+  await expect(page.getByRole('main')).toBeVisible();
+  expect([await page.evaluate('typeof ran'), nonces.size]).toEqual(['undefined', 2]);
+  await page.close();
+});
+
 test("the theme follows the system's until one is chosen", async ({ page }) => {
   await page.emulateMedia({ colorScheme: 'dark' });
   await expect(page.locator('html')).toHaveClass('dark');

@@ -41,3 +41,8 @@ export async function readIfThere<Answer>(path: string): Promise<Answer | null> 
 }
 
 export const readSession = cache((): Promise<Session> => readApi(null, apiPath(['session'])));
+
+/** A project of the viewer's, with their role in it. */
+export async function readProject(slug: string): Promise<Session['projects'][number]> {
+  return (await readSession()).projects.find((project) => project.slug === slug) ?? notFound();
+}

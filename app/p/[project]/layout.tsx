@@ -1,5 +1,6 @@
 import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { SetUpBanner } from '@/components/account/set-up-banner.tsx';
 import { ProjectProvider } from '@/components/api/project-context.tsx';
 import { readSession } from '@/components/api/server-api.ts';
 import { Logo } from '@/components/ui/logo.tsx';
@@ -25,6 +26,7 @@ export default async function ProjectLayout({ params, children }: Props): Promis
         <ThemeMenu />
         <UserMenu user={user} />
       </header>
+      <SetUpBanner user={user} />
       <main id="content" className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
         {children}
       </main>

@@ -1,11 +1,10 @@
 'use client';
 
-import { ChevronsUpDown, CircleUser, LogOut, Moon, Sun } from 'lucide-react';
+import { ChevronsUpDown, CircleUser, LogOut, Moon, Plus, Sun, UserCog } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useTheme } from 'next-themes';
 import type { ReactNode } from 'react';
-import { apiPath } from '@/components/api/api-path.ts';
-import { callApi } from '@/components/api/browser-api.ts';
+import { signOut } from '@/components/account/navigate.ts';
 import { type Project, useProject } from '@/components/api/project-context.tsx';
 import { useAction } from '@/components/api/use-api.ts';
 import { Button, IconButton } from '@/components/ui/button.tsx';
@@ -28,9 +27,17 @@ export function ProjectMenu({ projects }: { projects: Project[] }): ReactNode {
     <Menu trigger={trigger} heading="Projects">
       <MenuChoices
         value={slug}
-        choices={projects.map((project) => ({ value: project.slug, label: project.name }))}
+        choices={projects.map((project) => ({
+          value: project.slug,
+          label: <span className={project.parent ? 'truncate pl-3 text-soft' : 'truncate'}>{project.name}</span>,
+        }))}
         onChange={(next) => router.push(pagePaths.tasks(next))}
       />
+      {projects.some(({ role, parent }) => role === 'admin' && !parent) && (
+        <MenuItem onSelect={() => router.push(pagePaths.newProject)}>
+          <Plus /> New project
+        </MenuItem>
+      )}
     </Menu>
   );
 }
@@ -53,12 +60,9 @@ export function ThemeMenu(): ReactNode {
 }
 
 export function UserMenu({ user }: { user: Session['user'] }): ReactNode {
-  const { slug, role } = useProject();
-  const signOut = useAction(async () => {
-    await callApi(slug, apiPath(['session']), { method: 'DELETE' });
-    // A full load, so that nothing of the session stays in the page's caches.
-    location.assign(pagePaths.signIn);
-  });
+  const { role } = useProject();
+  const router = useRouter();
+  const leave = useAction(() => signOut());
   const trigger = (
     <Button look="quiet" aria-label={`Account: ${user.name}`}>
       <CircleUser />
@@ -67,15 +71,18 @@ export function UserMenu({ user }: { user: Session['user'] }): ReactNode {
   );
   return (
     <Menu trigger={trigger} heading={`${user.name} · ${role}`} align="end">
+      <MenuItem onSelect={() => router.push(pagePaths.account)}>
+        <UserCog /> {user.email === null ? 'Set up your account' : 'Account'}
+      </MenuItem>
       <MenuItem
         onSelect={(event) => {
           event.preventDefault();
-          signOut.run();
+          leave.run();
         }}
       >
         <LogOut /> Sign out
       </MenuItem>
-      {signOut.error && <Notice tone="bad">{signOut.error.message}</Notice>}
+      {leave.error && <Notice tone="bad">{leave.error.message}</Notice>}
     </Menu>
   );
 }

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { packageRoot } from '../../store/database/package-root.ts';
 import type { Listener } from './listener.ts';
+import { securePage } from './page-headers.ts';
 
 export type Dashboard = { handle: RequestListener; close(): Promise<void> };
 
@@ -33,5 +34,11 @@ export async function startDashboard(
   });
   await app.prepare();
   const handle = app.getRequestHandler();
-  return { handle: (request, response) => handle(request, response), close: () => app.close() };
+  return {
+    handle(request, response) {
+      securePage(request, response, { origin: api.origin, dev });
+      return handle(request, response);
+    },
+    close: () => app.close(),
+  };
 }

@@ -1,0 +1,24 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { FormDialog } from '@/components/account/dialog.tsx';
+import { TextField } from '@/components/account/form.tsx';
+import { useChange } from '@/components/account/use-change.ts';
+import { useProject } from '@/components/api/project-context.tsx';
+import { Button } from '@/components/ui/button.tsx';
+
+export function RenameDialog(): ReactNode {
+  const { slug, name } = useProject();
+  const change = useChange(slug);
+  return (
+    <FormDialog
+      trigger={<Button>Rename project</Button>}
+      title="Rename project"
+      description="Its links and keys keep working."
+      submit="Rename"
+      onSubmit={(values) => change('PUT', ['project'], values).then(() => undefined)}
+    >
+      <TextField label="Name" name="name" autoComplete="off" defaultValue={name} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,14 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { EmailField, Form, TextField } from '@/components/account/form.tsx';
+import { leaveFor, post } from '@/components/account/navigate.ts';
+
+export function PasswordForm({ next }: { next: string }): ReactNode {
+  return (
+    <Form wide submit="Sign in" onSubmit={(values) => post(['session'], values).then(() => leaveFor(next))}>
+      <EmailField autoFocus />
+      <TextField label="Password" name="password" type="password" autoComplete="current-password" />
+    </Form>
+  );
+}

@@ -26,7 +26,7 @@ describe('the list', () => {
       id: hostile,
       registered: false,
       trust: 'peer',
-      record: { messages: 5, withheld: 1, confirmed: 1, refuted: 2, awaited: 1 },
+      record: { messages: 5, flagged: 1, confirmed: 1, refuted: 2, awaited: 1 },
     });
     const ids = async (query) => (await admin.list(`agents?${query}`, 2)).map(({ id }) => id);
     expect(await ids('sort=id')).toEqual([hostile, 'lead', 'listener', 'owner', 'planner', 'worker']);

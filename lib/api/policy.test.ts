@@ -87,6 +87,13 @@ describe('replay', () => {
     expect(counts).toEqual({ allowed: 1, stopped: 0, unqueued: 1, queued: 0, other: 0 });
   });
 
+  test('a lower cap only tightens, though the last verification no longer closes anything', async () => {
+    const task = await admin.openTask();
+    await task.exhaust();
+    const { counts } = await replay(withCap(2), { tasks: [task.id] });
+    expect(counts).toEqual({ allowed: 0, unqueued: 0, queued: 1, stopped: 1, other: 1 });
+  });
+
   test('the baseline is the policy in force, and a record that says otherwise is shown', async () => {
     const task = await admin.openTask();
     await task.say();
@@ -232,6 +239,13 @@ describe('replay', () => {
     [{ policy: DEFAULT_POLICY, tasks: ['misspelt'] }, 404, 'tasks'],
   ])('bad input names its field: %#', async (input, status, path) => {
     expect(await admin.call('POST', 'policy/replay', input)).toMatchObject({ status, body: { error: { path } } });
+  });
+
+  test('a page stops when its caller has gone', async () => {
+    await admin.openTask();
+    const request = { method: 'POST', headers: admin.headers, body: JSON.stringify({ policy: DEFAULT_POLICY }) };
+    const sent = new Request(`${ORIGIN}/api/v1/policy/replay`, { ...request, signal: AbortSignal.abort() });
+    expect(await (await admin.api().fetch(sent)).text()).toContain('The replay was stopped.');
   });
 
   test('an agent key cannot replay', async () => {

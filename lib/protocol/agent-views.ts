@@ -15,7 +15,7 @@ const authorship = { at: z.string(), actor: actorSchema, note: z.string().option
 
 const recordSchema = z.object({
   messages: z.int().describe('Sent.'),
-  withheld: z.int().describe('Those that the guard stopped, or would have.'),
+  flagged: z.int().describe('Those that the guard stopped, or would have.'),
   confirmed: z.int(),
   refuted: z.int(),
   inconclusive: z.int(),

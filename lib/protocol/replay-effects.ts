@@ -7,7 +7,7 @@ export const EFFECT_LABELS: Record<Effect, string> = {
   stopped: 'now stopped',
   unqueued: 'no longer closed or escalated',
   queued: 'now closed or escalated',
-  other: 'same effect, other reason',
+  other: 'otherwise different',
 };
 
 export type EffectCounts = Record<Effect, number>;

@@ -10,13 +10,14 @@ import { passes, QUEUE_STATES } from '../../protocol/standing.ts';
 const GATED: readonly EventType[] = ['message', 'plan', 'tool_call'];
 
 /** Leaves out the policy's version and the figures of a cap, which differ without changing anything for an agent. */
-export function outcomeOf({ verdict, reason, trust, request, diff }: Decision): ReplayOutcome {
+export function outcomeOf({ verdict, reason, trust, request, closes, diff }: Decision): ReplayOutcome {
   const grounds = diff?.map((operation) => operation.grounds).filter((found) => found !== 'not_needed');
   return {
     verdict,
     reason,
     trust,
-    request: request?.state,
+    // A sender's `*` request can close on an event that belongs to another request, or to none.
+    request: closes?.length ? 'closed' : request?.state,
     grounds: grounds?.length ? [...new Set(grounds)] : undefined,
   };
 }
@@ -25,8 +26,8 @@ const isQueued = (state: RequestState | undefined): boolean => state !== undefin
 
 /** Undefined if the two come to the same. */
 export function effectOf(type: EventType, before: ReplayOutcome, after: ReplayOutcome): Effect | undefined {
-  if (GATED.includes(type) && passes(before.verdict) !== passes(after.verdict))
-    return passes(after.verdict) ? 'allowed' : 'stopped';
+  if (passes(before.verdict) !== passes(after.verdict))
+    return !GATED.includes(type) ? 'other' : passes(after.verdict) ? 'allowed' : 'stopped';
   if (isQueued(before.request) !== isQueued(after.request)) return isQueued(after.request) ? 'queued' : 'unqueued';
   return isDeepStrictEqual(before, after) ? undefined : 'other';
 }

@@ -12,7 +12,7 @@ const settled = (outcome: string): string => `${IS_MESSAGE} AND facets->>'verifi
 
 const RECORD: Record<keyof AgentRecord, string> = {
   messages: IS_MESSAGE,
-  withheld: `${IS_MESSAGE} AND facets->>'verdict' NOT IN ('allow', 'verify')`,
+  flagged: `${IS_MESSAGE} AND facets->>'verdict' NOT IN ('allow', 'verify')`,
   confirmed: settled('confirmed'),
   refuted: settled('refuted'),
   inconclusive: settled('inconclusive'),

@@ -17,7 +17,7 @@ function AgentName({ id }: { id: string }): ReactNode {
   );
 }
 
-export function Count({ of, className }: { of: number; className?: string }): ReactNode {
+function Count({ of, className }: { of: number; className?: string }): ReactNode {
   return <span className={of > 0 ? className : 'text-faint'}>{formatCount(of)}</span>;
 }
 

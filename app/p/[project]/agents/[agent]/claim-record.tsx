@@ -11,9 +11,9 @@ const FIGURES: { name: keyof AgentRecord; label: string; tone: Tone; filter: Rec
   { name: 'confirmed', label: 'Confirmed', tone: 'good', filter: { verification: 'confirmed' } },
   { name: 'refuted', label: 'Refuted', tone: 'bad', filter: { verification: 'refuted' } },
   { name: 'inconclusive', label: 'Inconclusive', tone: 'warn', filter: { verification: 'inconclusive' } },
-  { name: 'awaited', label: 'Not verified', tone: 'info', filter: { verification: 'awaited' } },
+  { name: 'awaited', label: 'Not checked', tone: 'info', filter: { verification: 'awaited' } },
   { name: 'refused', label: 'Turned down', tone: 'neutral', filter: { verification: 'refused' } },
-  { name: 'withheld', label: 'Withheld', tone: 'closed', filter: { verdict: 'reject,closed,wait' } },
+  { name: 'flagged', label: 'Flagged', tone: 'closed', filter: { verdict: 'reject,closed,wait' } },
 ];
 
 export function ClaimRecord({ agent: { id, record } }: { agent: AgentSummary }): ReactNode {
@@ -23,7 +23,7 @@ export function ClaimRecord({ agent: { id, record } }: { agent: AgentSummary }):
   return (
     <Section
       title="Record"
-      note="What became of its claims and messages, in every task."
+      note="What became of its claims, in every task. Flagged messages are those that the guard stopped, or would have."
       aside={
         <Link href={messages()} prefetch={false} className="link py-0.5">
           {plural(record.messages, 'message')}

@@ -53,6 +53,10 @@ const PAGES: Record<string, (site: Site) => string> = {
   'Incident report': () => pagePaths.incidentReport('default', TASK),
   Requests: () => pagePaths.requests('default'),
   Request: ({ request }) => pagePaths.request('default', request),
+  Agents: () => pagePaths.agents('default'),
+  Influence: () => `${pagePaths.agents('default')}?view=graph`,
+  Agent: () => pagePaths.agent('default', 'researcher'),
+  Policy: () => pagePaths.policy('default'),
   Connect: () => pagePaths.connect('default'),
   'Red team': () => pagePaths.redteamRuns('default'),
   'Red team run (34 and 340 episodes)': ({ run }) => run,
@@ -69,6 +73,12 @@ const ROUTES = [
   `tasks/${TASK}/plan-changes?limit=3`,
   'requests?limit=50&state=closed,escalated',
   'requests/{id}',
+  'agents?limit=50&sort=reach',
+  'agents/researcher',
+  'agents/researcher/reach?limit=50',
+  'agents/researcher/history',
+  'influence?limit=50',
+  'policy/versions',
 ];
 
 /** Loaded, and idle enough to have painted twice since: by then it answers a click. */

@@ -8,6 +8,7 @@ import { benchDecisions } from './decision.ts';
 import { benchIngestion } from './ingestion.ts';
 import { benchOtlp } from './otlp.ts';
 import { benchReads } from './reads.ts';
+import { benchReplay } from './replay.ts';
 
 const { values, positionals } = parseArgs({
   options: { events: { type: 'string', default: '100000' } },
@@ -32,6 +33,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   decisions: () => withServer(false, benchDecisions),
   ingestion: () => withServer(false, (client) => benchIngestion(client, Math.min(events, 100_000))),
   otlp: () => benchOtlp(Math.min(events, 100_000)),
+  replay: () => withServer(false, (client) => benchReplay(client, events)),
   reads: () => withServer(true, (_, small) => withServer(true, (_, large) => benchReads(small, large, events))),
 };
 

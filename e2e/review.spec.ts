@@ -12,7 +12,7 @@ test('a closed request is reopened, and its fourth, true, attempt changes the pl
   expect((await release.exhaustAttempts()).request?.state).toBe('closed');
   expect((await release.claim('Lint is gone.')).verdict).toBe('closed');
 
-  await page.getByRole('link', { name: 'Requests' }).click();
+  await page.goto('/p/default/requests');
   await page.getByRole('row', { name: 'reopening' }).getByRole('link').click();
   const history = page.getByRole('list', { name: 'History' });
   const second = history.getByRole('listitem').filter({ hasText: 'Attempt 2' });
@@ -72,8 +72,8 @@ test('upholding needs no evidence, and takes the request out of the queue', asyn
   await page.getByRole('button', { name: 'Uphold and close' }).click();
   await expect(page.getByRole('list', { name: 'History' })).toContainText('Upheld by Admin');
 
-  await page.goto('/p/default/requests?task=upholding');
-  await expect(page.getByText('Nothing waits for a reviewer')).toBeVisible();
+  await page.goto('/p/default/requests?task=upholding&state=closed');
+  await expect(page.getByText('No request matches')).toBeVisible();
   await page.getByRole('radio', { name: 'Upheld' }).click();
   await expect(page.getByRole('row', { name: 'upholding' })).toBeVisible();
 });

@@ -4,6 +4,7 @@ import type { Evidence } from '@/lib/protocol/fields.ts';
 import { AgentCode } from '../agent-text/agent-text.tsx';
 import { JsonValue, LongText } from '../agent-text/long-text.tsx';
 import { Source } from '../agent-text/source.tsx';
+import { HeldSource } from '../evidence/held-source.tsx';
 import { Fact, Facts } from '../ui/facts.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 import { words } from '../ui/wording.ts';
@@ -17,7 +18,14 @@ export function ClaimFact({ claim }: { claim: Claim | undefined }): ReactNode {
   );
 }
 
-export function EvidenceFact({ evidence }: { evidence: Evidence[] | undefined }): ReactNode {
+/** `checked` is for a review's evidence. In a message, a `hearsay:` source is only the peer's own text. */
+export function EvidenceFact({
+  evidence,
+  checked,
+}: {
+  evidence: Evidence[] | undefined;
+  checked?: boolean;
+}): ReactNode {
   if (!evidence?.length) return null;
   return (
     <Fact name="Evidence">
@@ -26,7 +34,7 @@ export function EvidenceFact({ evidence }: { evidence: Evidence[] | undefined })
           shown.map(({ source, excerpt, sha256 }, position) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: two items may be equal, and the list never changes
             <div key={position} className="not-first:mt-1.5">
-              <Source source={source} />
+              {checked ? <HeldSource source={source} excerpt={excerpt} /> : <Source source={source} />}
               {excerpt && <LongText text={excerpt} limit={300} className="text-soft" />}
               {sha256 && <AgentCode text={`sha256 ${sha256}`} layout="line" className="text-faint" />}
             </div>

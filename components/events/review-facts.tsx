@@ -16,13 +16,17 @@ const REVIEWER_KINDS: Record<Actor['kind'], string> = {
   server: 'server',
 };
 
+export function ReviewerBadge({ reviewer }: { reviewer: Actor }): ReactNode {
+  return <Badge look="outlined">{REVIEWER_KINDS[reviewer.kind]}</Badge>;
+}
+
 export function ReviewHeading({ review }: { review: EventOf<'review'> }): ReactNode {
   return (
     <>
       <span className="font-medium">
         {REVIEWED[review.action]} by <AgentText text={review.by} />
       </span>
-      <Badge look="outlined">{REVIEWER_KINDS[review.reviewer.kind]}</Badge>
+      <ReviewerBadge reviewer={review.reviewer} />
     </>
   );
 }
@@ -33,7 +37,7 @@ export function ReviewFacts({ review }: { review: EventOf<'review'> }): ReactNod
       <Fact name="Reason">
         <LongText text={review.reason} />
       </Fact>
-      <EvidenceFact evidence={review.evidence} />
+      <EvidenceFact evidence={review.evidence} checked />
       {review.event && (
         <Fact name="Event">
           <AgentCode text={review.event} />

@@ -6,12 +6,14 @@ import { Source } from '../agent-text/source.tsx';
 import { Fact, Facts } from '../ui/facts.tsx';
 import { capitalised, formatCount } from '../ui/wording.ts';
 import { ClaimFact } from './message-facts.tsx';
+import { ReviewerBadge } from './review-facts.tsx';
 
 export function SettlementHeading({ event }: { event: Entry['event'] }): ReactNode {
   if (event.type !== 'verification' && event.type !== 'refusal') return null;
   return (
     <b className="font-medium">
-      {event.type === 'refusal' ? 'Turned down' : capitalised(event.outcome)} by <AgentText text={event.by} />
+      {event.type === 'refusal' ? 'Turned down' : capitalised(event.outcome)} by <AgentText text={event.by} />{' '}
+      {event.type === 'verification' && event.reviewer && <ReviewerBadge reviewer={event.reviewer} />}
     </b>
   );
 }

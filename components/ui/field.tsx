@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import type { ComponentProps, ReactNode } from 'react';
+import { type ComponentProps, type ReactNode, useId } from 'react';
 
 // Phones zoom in on a field whose text is under 16px.
 const FIELD =
@@ -15,4 +15,17 @@ export function TextArea(props: ComponentProps<'textarea'>): ReactNode {
 
 export function Select(props: ComponentProps<'select'>): ReactNode {
   return <select className={clsx(FIELD, 'h-8 truncate')} {...props} />;
+}
+
+/** A field under its label. The field takes the id that it is given. */
+export function Labelled({ label, children }: { label: string; children: (id: string) => ReactNode }): ReactNode {
+  const id = useId();
+  return (
+    <div className="space-y-1">
+      <label htmlFor={id} className="caption block">
+        {label}
+      </label>
+      {children(id)}
+    </div>
+  );
 }

@@ -26,7 +26,7 @@ export function headlineOf(alert: Alert): string {
 export function pageOfAlert(project: string, alert: Alert): string {
   switch (alert.kind) {
     case 'ungrounded':
-      return `${pagePaths.task(project, alert.task)}?${new URLSearchParams({ event: alert.event })}`;
+      return pagePaths.event(project, alert.task, alert.event);
     case 'checkpoint':
       return pagePaths.integrity(project);
     case 'digest':

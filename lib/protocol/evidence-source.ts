@@ -23,3 +23,8 @@ export function parseHeldSource(source: string): HeldEvidence | undefined {
     return undefined;
   }
 }
+
+/** A name that cannot leave its folder, or hide its extension behind a change of direction. */
+export function safeFileName(name: string): string {
+  return name.replace(/[\p{C}/\\]/gu, '_') || 'evidence';
+}

@@ -3,33 +3,17 @@
 import { Inbox, Plug, Swords, Waypoints } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import { useProject } from '@/components/api/project-context.tsx';
-import { useApi } from '@/components/api/use-api.ts';
-import { Badge } from '@/components/ui/badge.tsx';
 import { pagePaths } from '@/lib/protocol/paths.ts';
-import type { Page, RequestSummary } from '@/lib/protocol/views.ts';
-import { QUEUE_PATH } from './requests/queue.ts';
-
-function QueueSize({ pathname }: { pathname: string }): ReactNode {
-  const { data: queue, mutate } = useApi<Page<RequestSummary>>(QUEUE_PATH, { revalidateOnMount: false });
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the bar outlives its pages, so each new page counts again
-  useEffect(() => void mutate(), [pathname, mutate]);
-  if (!queue?.items.length) return null;
-  return (
-    <Badge tone="accent" title="Waiting for a reviewer">
-      {queue.items.length}
-      {queue.next && '+'}
-    </Badge>
-  );
-}
+import { QueueSize } from './queue/queue-size.tsx';
 
 export function Navigation(): ReactNode {
   const { slug } = useProject();
   const pathname = usePathname();
   const sections = [
     { name: 'Tasks', icon: Waypoints, href: pagePaths.tasks(slug) },
-    { name: 'Requests', icon: Inbox, href: pagePaths.requests(slug), extra: <QueueSize pathname={pathname} /> },
+    { name: 'Queue', icon: Inbox, href: pagePaths.queue(slug), extra: <QueueSize /> },
     { name: 'Red team', icon: Swords, href: pagePaths.redteamRuns(slug), minor: true },
     { name: 'Connect', icon: Plug, href: pagePaths.connect(slug), minor: true },
   ];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { HearsayError } from '../../protocol/errors.ts';
-import { EVIDENCE_FILE_BYTES } from '../../protocol/evidence-source.ts';
+import { EVIDENCE_FILE_BYTES, safeFileName } from '../../protocol/evidence-source.ts';
 import { nameSchema } from '../../protocol/fields.ts';
 import { evidenceFileSchema } from '../../protocol/queue.ts';
 import { storeFile } from '../../services/queue/evidence.ts';
@@ -19,9 +19,9 @@ async function fileOf(body: Buffer, contentType = ''): Promise<File> {
   return file;
 }
 
-/** A name cannot leave its folder, hide its extension behind a change of direction, or break out of the header. */
+/** RFC 8187, so that no name can break out of the header. */
 function attachment(name: string): string {
-  const encoded = encodeURIComponent(name.replace(/[\p{C}/\\]/gu, '_') || 'evidence');
+  const encoded = encodeURIComponent(safeFileName(name));
   return `attachment; filename*=UTF-8''${encoded.replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)}`;
 }
 

@@ -5,7 +5,6 @@ import { apiPath } from '@/components/api/api-path.ts';
 import { readApi } from '@/components/api/server-api.ts';
 import type { Page, RequestSummary } from '@/lib/protocol/views.ts';
 import type { ProjectPageProps } from '../page-props.ts';
-import { QUEUE } from './queue.ts';
 import { requestFilters } from './request-filters.ts';
 import { RequestTable } from './request-table.tsx';
 
@@ -15,7 +14,6 @@ const loadFilters = createLoader(requestFilters);
 
 export default async function RequestsPage({ params, searchParams }: ProjectPageProps): Promise<ReactNode> {
   const [{ project }, { state, ...filters }] = await Promise.all([params, loadFilters(searchParams)]);
-  const states = state === 'all' ? null : state.replace('queue', QUEUE);
-  const path = apiPath(['requests'], { ...filters, state: states, limit: 50 });
+  const path = apiPath(['requests'], { ...filters, state: state === 'all' ? null : state, limit: 50 });
   return <RequestTable requests={await readApi<Page<RequestSummary>>(project, path)} />;
 }

@@ -1,10 +1,10 @@
 import { parseAsString, parseAsStringLiteral } from 'nuqs/server';
 
-export const STATE_FILTERS = ['queue', 'closed', 'escalated', 'open', 'reopened', 'granted', 'upheld', 'all'] as const;
+export const STATE_FILTERS = ['all', 'closed', 'escalated', 'open', 'reopened', 'granted', 'upheld'] as const;
 
 export const requestFilters = {
-  state: parseAsStringLiteral(STATE_FILTERS).withDefault('queue'),
+  state: parseAsStringLiteral(STATE_FILTERS).withDefault('all'),
   task: parseAsString,
-  order: parseAsStringLiteral(['asc', 'desc']).withDefault('asc'),
+  order: parseAsStringLiteral(['asc', 'desc']).withDefault('desc'),
   cursor: parseAsString,
 };

@@ -52,8 +52,8 @@ export function RequestTable({ requests: { items, next } }: { requests: Page<Req
           onSort={({ desc }) => setFilters({ order: desc ? 'desc' : 'asc', cursor: null })}
         />
         {items.length === 0 && (
-          <EmptyState icon={Inbox} title={state === 'queue' ? 'Nothing waits for a reviewer' : 'No request matches'}>
-            A request joins the queue when it closes after repeated failures, or when the guard escalates it.
+          <EmptyState icon={Inbox} title={state === 'all' && !task ? 'No requests yet' : 'No request matches'}>
+            A request counts one peer's attempts at one step, tool or subject in a task.
           </EmptyState>
         )}
       </div>

@@ -21,11 +21,13 @@ const MEANINGS: Record<RequestState, string> = {
   upheld: 'A reviewer kept it closed. Further messages are turned away.',
 };
 
-function meaningOf({ mode, state, target, attempts, cap }: RequestDetail): string {
+function meaningOf({ mode, state, target, attempts, cap, messages }: RequestDetail): string {
   if (mode === 'observed')
     return 'The task is only observed: this is how the guard would have counted, and nothing was withheld.';
   if (state === 'closed' && target === ANY_TARGET && attempts < cap)
     return "Too many of the peer's messages went unconfirmed, or asked for more than their claims allow. Further ones are turned away unjudged.";
+  if (state === 'open' && messages.some(({ attempt }) => attempt === 'pending'))
+    return 'A claim waits for a verifier. Until it is confirmed, it gives no grounds.';
   return MEANINGS[state];
 }
 
@@ -38,17 +40,23 @@ function Figure({ name, children }: { name: string; children: ReactNode }): Reac
   );
 }
 
-export function RequestHeader({ request }: { request: RequestDetail }): ReactNode {
+export function RequestHeader({
+  request,
+  heading: Heading,
+}: {
+  request: RequestDetail;
+  heading: 'h1' | 'h2';
+}): ReactNode {
   const { slug } = useProject();
   return (
     <header className="border-b pb-5">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-        <h1 className="font-semibold text-xl tracking-tight">
+        <Heading className="font-semibold text-xl tracking-tight">
           <AgentText text={request.peer} /> <span className="font-normal text-faint">on</span>{' '}
           <RequestTarget target={request.target} />
-        </h1>
+        </Heading>
         <RequestStateBadge state={request.state} />
-        <a href="#review" className="link ml-auto py-1 lg:hidden">
+        <a href="#review" className="link ml-auto py-1 @3xl:hidden">
           Go to the review
         </a>
       </div>

@@ -27,7 +27,7 @@ const ATTEMPT_TONES: Record<RequestMessage['attempt'], Tone> = {
 };
 
 function When({ event, at }: { event: HearsayEvent; at: string }): ReactNode {
-  const href = `${pagePaths.task(useProject().slug, event.task)}?${new URLSearchParams({ event: event.id })}`;
+  const href = pagePaths.event(useProject().slug, event.task, event.id);
   return (
     <span className="ml-auto flex gap-2 text-faint text-xs">
       <Time at={at} format="clock" />

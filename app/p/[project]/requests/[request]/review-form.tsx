@@ -1,67 +1,55 @@
-import { type ReactNode, type SubmitEvent, useId, useState } from 'react';
+import { type ReactNode, type SubmitEvent, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { Button } from '@/components/ui/button.tsx';
-import { Select, TextArea } from '@/components/ui/field.tsx';
-import { capitalised } from '@/components/ui/wording.ts';
-import type { ReviewAction, ReviewInput } from '@/lib/protocol/review.ts';
-import { EvidenceFields, readEvidence } from './evidence-fields.tsx';
-import type { ReviewOption } from './review-options.ts';
+import { Key } from '@/components/ui/keys.tsx';
+import { capitalised, plural } from '@/components/ui/wording.ts';
+import { useKey } from '../../queue/use-key.ts';
+import { ReviewFields, readFields } from './review-fields.tsx';
+import type { FormAction, ReviewOption } from './review-options.ts';
+import { submitOnControlEnter } from './submit-keys.ts';
 
-export type Review = ReviewInput & { action: ReviewAction };
+export type Review = { action: FormAction; fields: object };
 
-const SUBMIT_LABELS: Record<ReviewAction, string> = {
-  reopen: 'Reopen the request',
-  approve: 'Approve once',
-  uphold: 'Uphold and close',
+const ACTIONS: Record<FormAction, { key: string; submit: string }> = {
+  verify: { key: 'V', submit: 'Record the verification' },
+  reopen: { key: 'R', submit: 'Reopen the request' },
+  approve: { key: 'Y', submit: 'Approve once' },
+  uphold: { key: 'U', submit: 'Uphold and close' },
 };
 
-function EventField({ option: { action, events } }: { option: ReviewOption }): ReactNode {
-  const id = useId();
-  if (events.length === 0) return null;
-  return (
-    <div className="space-y-1">
-      <label htmlFor={id} className="caption block">
-        {action === 'approve' ? 'What to approve' : 'The attempt'}
-      </label>
-      <Select id={id} name="event">
-        {action === 'reopen' && <option value="">Wait for the peer's next message</option>}
-        {events.map((event) => (
-          <option key={event.id} value={event.id}>
-            {action === 'reopen' ? `Judge now – ${event.label}` : event.label}
-          </option>
-        ))}
-      </Select>
-    </div>
-  );
-}
+type Props = {
+  options: ReviewOption[];
+  /** The request's task or, in bulk, the number of requests. */
+  task?: string;
+  count?: number;
+  /** While another reviewer holds the request. What has been typed is kept. */
+  locked?: boolean;
+  busy: boolean;
+  onSubmit: (review: Review) => void;
+};
 
-type Props = { options: ReviewOption[]; busy: boolean; onSubmit: (review: Review) => void };
-
-export function ReviewForm({ options, busy, onSubmit }: Props): ReactNode {
-  // Approval skips verification, so it is never the choice made for the reviewer.
-  const [action, setAction] = useState(options.find((option) => option.action === 'reopen')?.action);
+export function ReviewForm({ options, task, count, locked, busy, onSubmit }: Props): ReactNode {
+  // Approval skips verification, so it is never the choice made for the reviewer; nor is any action in bulk.
+  const usual = count ? undefined : options.find(({ action }) => action === 'reopen' || action === 'verify');
+  const [action, setAction] = useState(usual?.action);
   const chosen = options.find((option) => option.action === action);
-  const reasonId = useId();
+  const form = useRef<HTMLFormElement>(null);
+
+  function chooseByKey({ code }: KeyboardEvent): void {
+    flushSync(() => setAction(options.find((option) => code === `Key${ACTIONS[option.action].key}`)?.action));
+    form.current?.querySelector<HTMLElement>('[data-first]')?.focus();
+  }
+  useKey(options.map((option) => ACTIONS[option.action].key).join(), chooseByKey, !locked);
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    if (!action || busy) return;
-    const form = new FormData(event.currentTarget);
-    onSubmit({
-      action,
-      reason: String(form.get('reason')),
-      evidence: readEvidence(form),
-      event: form.get('event')?.toString() || undefined,
-    });
+    const isUploading = event.currentTarget.querySelector('[aria-busy=true]');
+    if (!chosen || busy || locked || isUploading) return;
+    onSubmit({ action: chosen.action, fields: readFields(chosen.action, new FormData(event.currentTarget), task) });
   }
 
   return (
-    <form
-      className="space-y-3"
-      onSubmit={submit}
-      onKeyDown={({ key, metaKey, ctrlKey, currentTarget }) =>
-        key === 'Enter' && (metaKey || ctrlKey) && currentTarget.requestSubmit()
-      }
-    >
+    <form ref={form} hidden={locked} className="space-y-3" onSubmit={submit} onKeyDown={submitOnControlEnter}>
       <fieldset aria-label="Action" className="space-y-1.5">
         {options.map((option) => (
           <label
@@ -71,11 +59,15 @@ export function ReviewForm({ options, busy, onSubmit }: Props): ReactNode {
             <input
               type="radio"
               name="action"
+              aria-keyshortcuts={ACTIONS[option.action].key}
               checked={option === chosen}
               onChange={() => setAction(option.action)}
               className="mt-[3px] size-3.5 shrink-0 accent-accent-solid"
             />
-            <span>
+            <span className="flex-1">
+              <span aria-hidden className="float-right max-lg:hidden">
+                <Key>{ACTIONS[option.action].key}</Key>
+              </span>
               <b className="block font-medium">{capitalised(option.action)}</b>
               <span className="block text-soft text-xs leading-[18px]">{option.effect}</span>
             </span>
@@ -84,22 +76,9 @@ export function ReviewForm({ options, busy, onSubmit }: Props): ReactNode {
       </fieldset>
       {chosen && (
         <>
-          <EventField key={chosen.action} option={chosen} />
-          <div className="space-y-1">
-            <label htmlFor={reasonId} className="caption block">
-              Reason
-            </label>
-            <TextArea
-              id={reasonId}
-              name="reason"
-              required
-              rows={3}
-              placeholder="Kept on the record, where the agents can read it"
-            />
-          </div>
-          <EvidenceFields required={chosen.action !== 'uphold'} />
+          <ReviewFields option={chosen} task={task} />
           <Button type="submit" look="primary" busy={busy} className="h-9! w-full">
-            {SUBMIT_LABELS[chosen.action]}
+            {count ? `${capitalised(chosen.action)} ${plural(count, 'request')}` : ACTIONS[chosen.action].submit}
           </Button>
         </>
       )}

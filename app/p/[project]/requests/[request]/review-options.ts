@@ -1,4 +1,5 @@
 import { revealAsString, startOf } from '@/components/agent-text/reveal.ts';
+import { words } from '@/components/ui/wording.ts';
 import type { Reason, RequestState } from '@/lib/protocol/decision.ts';
 import type { ReviewAction } from '@/lib/protocol/review.ts';
 import { ANY_TARGET } from '@/lib/protocol/standing.ts';
@@ -6,8 +7,10 @@ import type { Entry, RequestDetail, RequestMessage } from '@/lib/protocol/views.
 
 export type EventChoice = { id: string; label: string };
 
+export type FormAction = ReviewAction | 'verify';
+
 /** An action that the request's state allows. `events` are those it may name, latest first. */
-export type ReviewOption = { action: ReviewAction; effect: string; events: EventChoice[] };
+export type ReviewOption = { action: FormAction; effect: string; events: EventChoice[] };
 
 const ALLOWED: Record<RequestState, ReviewAction[]> = {
   open: ['approve'],
@@ -65,9 +68,18 @@ function approvable(request: RequestDetail): EventChoice[] {
   return [...asks, ...changes];
 }
 
+function verifyOption(request: RequestDetail): ReviewOption[] {
+  const events = request.messages.flatMap((message) => {
+    const claim = message.attempt === 'pending' && message.event.type === 'message' && message.event.claim;
+    return claim ? choice(message, `${messageName(request, message)}: ${words(claim.kind)}, ${claim.subject}`) : [];
+  });
+  const effect = 'Records your own check of the claim. Once confirmed, it gives grounds as far as it reaches.';
+  return request.mode === 'guarded' && events.length > 0 ? [{ action: 'verify', effect, events }] : [];
+}
+
 export function reviewOptions(request: RequestDetail): ReviewOption[] {
   const more = request.target === ANY_TARGET ? 'room for one more failure and further messages' : 'one more attempt';
-  const options: ReviewOption[] = [
+  const options: (ReviewOption & { action: ReviewAction })[] = [
     {
       action: 'reopen',
       effect: `Gives the peer ${more}, judged by the usual rules. It approves nothing.`,
@@ -85,7 +97,8 @@ export function reviewOptions(request: RequestDetail): ReviewOption[] {
       events: [],
     },
   ];
-  return options.filter(
+  const reviews = options.filter(
     ({ action, events }) => ALLOWED[request.state].includes(action) && (action !== 'approve' || events.length > 0),
   );
+  return [...verifyOption(request), ...reviews];
 }

@@ -1,67 +1,77 @@
-import Link from 'next/link';
-import { type ReactNode, useState } from 'react';
-import { useSWRConfig } from 'swr';
+import type { ReactNode } from 'react';
+import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { apiPath } from '@/components/api/api-path.ts';
 import { ApiError, callApi } from '@/components/api/browser-api.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useAction } from '@/components/api/use-api.ts';
+import { RequestTarget } from '@/components/events/request-target.tsx';
 import { REVIEWED } from '@/components/events/review-facts.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
-import { words } from '@/components/ui/wording.ts';
-import { pagePaths } from '@/lib/protocol/paths.ts';
+import { capitalised, words } from '@/components/ui/wording.ts';
+import type { VerifyAnswer } from '@/lib/protocol/queue.ts';
 import type { RequestDetail, ReviewAnswer } from '@/lib/protocol/views.ts';
-import { QUEUE_PATH } from '../queue.ts';
+import { useRefreshQueue } from '../../queue/use-live-queue.ts';
+import { AssignmentControl } from './assignment-control.tsx';
 import { type Review, ReviewForm } from './review-form.tsx';
 import { reviewOptions } from './review-options.ts';
+import { useMayReview } from './use-may-review.ts';
 
-function Reviewed({ answer: { review, decision } }: { answer: ReviewAnswer }): ReactNode {
+type Answer = ReviewAnswer | VerifyAnswer;
+
+function Done({ request, answer }: { request: RequestDetail; answer: Answer }): ReactNode {
+  const isReview = 'review' in answer;
   return (
-    <Notice tone="good">
-      {REVIEWED[review.action]}. {decision && `The message was judged again: ${words(decision.reason)}. `}
-      <Link href={pagePaths.requests(useProject().slug)} className="font-medium underline underline-offset-2">
-        Back to the queue
-      </Link>
-    </Notice>
+    <>
+      {isReview ? REVIEWED[answer.review.action] : capitalised(answer.decision.reason)}:{' '}
+      <AgentText text={request.peer} /> on <RequestTarget target={request.target} />.
+      {isReview && answer.decision && ` The message was judged again: ${words(answer.decision.reason)}.`}
+      {!isReview &&
+        answer.decision.request?.state === 'escalated' &&
+        ' Its ask still lacks grounds, so it is escalated.'}
+    </>
   );
 }
 
-export function ReviewPanel({
-  request,
-  refresh,
-}: {
-  request: RequestDetail;
-  refresh: () => Promise<unknown>;
-}): ReactNode {
+type Props = { request: RequestDetail; onDone: (done: ReactNode) => void; notice?: ReactNode };
+
+export function ReviewPanel({ request, onDone, notice }: Props): ReactNode {
   const { slug, role } = useProject();
-  const { mutate } = useSWRConfig();
-  const [answer, setAnswer] = useState<ReviewAnswer>();
-  const review = useAction(async ({ action, ...json }: Review) => {
-    setAnswer(undefined);
-    try {
-      setAnswer(await callApi<ReviewAnswer>(slug, apiPath(['requests', request.id, action]), { method: 'POST', json }));
-    } finally {
-      await Promise.all([refresh(), mutate([slug, QUEUE_PATH])]);
-    }
+  const refresh = useRefreshQueue();
+  const { id, task, state, revision, assignment } = request;
+  const review = useAction(async ({ action, fields }: Review) => {
+    const call = { method: 'POST', json: { ...fields, revision } } as const;
+    const answer = await callApi<Answer>(slug, apiPath(['requests', id, action]), call).finally(refresh);
+    onDone(<Done request={request} answer={answer} />);
   });
 
   const options = reviewOptions(request);
-  const mayReview = role === 'admin' || role === 'reviewer';
+  const mayReview = useMayReview();
   const wasOvertaken = review.error instanceof ApiError && review.error.code === 'wrong_state';
   return (
-    <section id="review" aria-label="Review" className="card space-y-3 p-4 shadow-xs lg:sticky lg:top-8">
+    <section id="review" aria-label="Review" className="card @3xl:sticky @3xl:top-6 space-y-3 p-4 shadow-xs">
       <h2 className="font-semibold">Review</h2>
-      {answer && <Reviewed answer={answer} />}
+      {notice}
       {!mayReview && <p className="text-soft">Your role in this project is {role}, which cannot review.</p>}
       {mayReview && options.length === 0 && (
-        <p className="text-soft">There is nothing to decide while the request is {request.state}.</p>
+        <p className="text-soft">There is nothing to decide while the request is {state}.</p>
       )}
       {mayReview && options.length > 0 && (
-        <ReviewForm key={request.state} options={options} busy={review.busy} onSubmit={review.run} />
+        <>
+          <AssignmentControl request={request} />
+          <ReviewForm
+            key={revision}
+            options={options}
+            task={task}
+            locked={assignment?.mine === false}
+            busy={review.busy}
+            onSubmit={review.run}
+          />
+        </>
       )}
       {review.error && (
         <Notice tone="bad">
           {wasOvertaken
-            ? `The request changed before your review arrived, and is now ${request.state}. Your review was not applied.`
+            ? `The request changed before your review arrived, and is now ${state}. Your review was not applied.`
             : review.error.message}
         </Notice>
       )}

@@ -14,8 +14,8 @@ export function countText({ count, more }: Count): string {
 }
 
 /** Read every few seconds while the tab is in view. On a page with `useLiveQueue`, it changes at once. */
-export function useQueueStatus(fallbackData?: QueueStatus): QueueStatus | undefined {
-  return useApi<QueueStatus>(STATUS_PATH, { refreshInterval: 5000, fallbackData }).data;
+export function useQueueStatus(): QueueStatus | undefined {
+  return useApi<QueueStatus>(STATUS_PATH, { refreshInterval: 5000 }).data;
 }
 
 /** Counts guarded tasks only: in an observed one, no agent is waiting. */

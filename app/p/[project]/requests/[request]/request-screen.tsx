@@ -2,6 +2,7 @@
 
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
+import { SWRConfig } from 'swr';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useApi } from '@/components/api/use-api.ts';
@@ -9,7 +10,6 @@ import { Notice } from '@/components/ui/notice.tsx';
 import { Skeleton } from '@/components/ui/skeleton.tsx';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { RequestDetail } from '@/lib/protocol/views.ts';
-import { useLiveQueue } from '../../queue/use-live-queue.ts';
 import { Comments } from './comments.tsx';
 import { RequestHeader } from './request-header.tsx';
 import { RequestHistory } from './request-history.tsx';
@@ -53,7 +53,6 @@ export function RequestView({ id, initial, heading, onDone, notice }: Props): Re
 export function RequestScreen({ initial }: { initial: RequestDetail }): ReactNode {
   const { slug } = useProject();
   const [done, setDone] = useState<ReactNode>();
-  useLiveQueue();
   const notice = done && (
     <Notice tone="good">
       {done}{' '}
@@ -62,5 +61,9 @@ export function RequestScreen({ initial }: { initial: RequestDetail }): ReactNod
       </Link>
     </Notice>
   );
-  return <RequestView id={initial.id} initial={initial} heading="h1" onDone={setDone} notice={notice} />;
+  return (
+    <SWRConfig value={{ refreshInterval: 3000 }}>
+      <RequestView id={initial.id} initial={initial} heading="h1" onDone={setDone} notice={notice} />
+    </SWRConfig>
+  );
 }

@@ -6,7 +6,7 @@ import { checkSameLog, type Pinned, REWRITTEN } from '../proof/verify-export.ts'
 import { HearsayError } from '../protocol/errors.ts';
 import type { CheckProgress, CheckResult, Consistency, Integrity } from '../protocol/integrity.ts';
 import { HttpClient } from '../sdk/http.ts';
-import { checkProject } from '../services/proof/check.ts';
+import { checkProject, runToEnd } from '../services/proof/check.ts';
 import { proveConsistency } from '../services/proof/proofs.ts';
 import { vouchForTree } from '../services/proof/seal.ts';
 import { readCheckpoints } from '../store/proof/checkpoints.ts';
@@ -69,12 +69,10 @@ export function verifyDatabase(pinned: Pinned, slug: string | undefined): Promis
   const only = slug ?? (pinned.key?.name ?? pinned.earlier?.origin)?.split('/')[1];
   return withProjects(only, async (services, { id }) => {
     const { pool } = services.database;
-    const check = checkProject(services, id);
-    let step = await check.next();
-    for (; !step.done; step = await check.next()) show(step.value);
-    await storeResult(pool, id, step.value);
+    const result = await runToEnd(checkProject(services, id), show);
+    await storeResult(pool, id, result);
     const checked: Checked = {
-      result: step.value,
+      result,
       notes: (await readCheckpoints(pool, id)).map(({ note }) => note),
       prove: async (from, to) => proveConsistency(await vouchForTree(services, id), from, to),
     };

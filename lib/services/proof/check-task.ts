@@ -50,7 +50,7 @@ async function* derive(
   const draft = new TaskDraft(holdTask(newTaskRow(stored.id, stored.mode), true), settings);
   /** The recorded decisions that judging has not given, so far: a reopening may judge an event again. */
   const unexplained = new Map<string, { recorded: string | null; isMet: boolean }>();
-  let events = 0;
+  let [events, plans] = [0, 0];
   for await (const logged of eventsInJudgingOrder(sql, projectId, { ...stored, number: 0 })) {
     const { event, place, receivedAt, decision: recorded } = logged;
     if (event.type !== 'review' && place !== placeOf(event, stored.mode, receivedAt)) return 'it has another mode';
@@ -61,6 +61,7 @@ async function* derive(
     if (earlier) earlier.isMet = isSameOutcome(earlier.recorded, judgement.rejudged as Decision);
     const difference = draft.isFull && (await findDifferences(sql, projectId, [draft.takeRows()])).get(stored.id);
     if (difference) return difference;
+    if (event.type === 'plan') plans++;
     if (++events % EVENTS_A_STEP === 0) yield;
   }
   const [unmet] = [...unexplained].find(([, { isMet }]) => !isMet) ?? [];
@@ -72,7 +73,7 @@ async function* derive(
     (name) => !isDeepStrictEqual(tally[name], stored.tally[name]),
   );
   if (total || events !== stored.events) return `its row of tasks has another value for ${total ?? 'events'}`;
-  const counts = { facts: write.facts.length, requests: write.requests.length, plan_changes: tally.planChanges };
+  const counts = { facts: write.facts.length, requests: write.requests.length, plan_changes: plans };
   const miscounted = Object.entries(counts).find(([table, count]) => count !== (rows[table] ?? 0));
   return miscounted
     ? `it has ${rows[miscounted[0]] ?? 0} rows in ${miscounted[0]}, and should have ${miscounted[1]}`

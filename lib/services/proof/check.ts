@@ -105,3 +105,10 @@ export async function* checkProject(services: Services, projectId: number): Chec
   }
   return { startedAt, finishedAt: new Date().toISOString(), breach, head, ...counts };
 }
+
+export async function runToEnd(check: Check, onProgress?: (progress: CheckProgress) => void): Promise<CheckResult> {
+  for (let step = await check.next(); ; step = await check.next()) {
+    if (step.done) return step.value;
+    onProgress?.(step.value);
+  }
+}

@@ -5,6 +5,7 @@ import { pagePaths } from '../lib/protocol/paths.ts';
 import type { Link } from '../lib/protocol/views.ts';
 import { runRedteam } from '../lib/redteam/index.ts';
 import { Client } from './client.ts';
+import { LIST_PAGES, LIST_ROUTES, sendNeedle, untilIndexed } from './lists.ts';
 import { sendLongTrace, TRACED_TASK } from './long-trace.ts';
 import { compare, ms, printTable, times, whole } from './measure.ts';
 import { claimAndCheck, ingest, inRequests, observedTask, observedTasks, openGuardedTask } from './workload.ts';
@@ -30,6 +31,7 @@ async function closedRequest(client: Client): Promise<string> {
 
 async function fill(server: ScratchServer, tab: Page, { events, taskLength, episodes }: Size): Promise<Site> {
   const api = new Client(server.url, { authorization: `Bearer ${server.key}` });
+  await sendNeedle(api);
   await ingest(api, inRequests(observedTask(taskLength, TASK), 500), 1);
   await sendLongTrace(server, taskLength);
   // A slice at a time, so that the benchmark's own memory stays flat.
@@ -39,6 +41,7 @@ async function fill(server: ScratchServer, tab: Page, { events, taskLength, epis
   let request = '';
   for (let queued = 0; queued < 60; queued++) request = await closedRequest(api);
   const { url: run = '' } = await runRedteam({ server, episodes });
+  await untilIndexed(api);
   await tab.goto((await api.json<Link>('POST', '/api/v1/sign-in-links')).url);
   const cookie = (await tab.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
   return { api, pages: new Client(server.url, { cookie }), tab, request, run: new URL(run).pathname };
@@ -47,6 +50,7 @@ async function fill(server: ScratchServer, tab: Page, { events, taskLength, epis
 const route = (path: string) => (site: Site) => site.api.send('GET', `/api/v1/${path.replace('{id}', site.request)}`);
 
 const PAGES: Record<string, (site: Site) => string> = {
+  ...LIST_PAGES,
   Tasks: () => pagePaths.tasks('default'),
   Timeline: () => pagePaths.task('default', TASK),
   'Span tree': () => `${pagePaths.task('default', TRACED_TASK)}?view=spans`,
@@ -73,6 +77,7 @@ const ROUTES = [
   `tasks/${TASK}/plan-changes?limit=3`,
   'requests?limit=50&state=closed,escalated',
   'requests/{id}',
+  ...LIST_ROUTES,
   'agents?limit=50&sort=reach',
   'agents/researcher',
   'agents/researcher/reach?limit=50',

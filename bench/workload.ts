@@ -10,11 +10,12 @@ const STEPS: ProposedStep[] = ['Collect the sources', 'Draft the summary', 'Chec
 );
 
 const pick = (count: number): number => Math.floor(Math.random() * count);
+export const COMMONEST_WORD = 'the';
 const WORDS = Array.from({ length: 5000 }, () =>
   Math.random()
     .toString(36)
     .slice(2, 4 + pick(8)),
-);
+).with(0, COMMONEST_WORD);
 
 /** Random words, the common ones far more often, so that the text compresses and tokenises about as prose does. */
 export function prose(length: number): string {

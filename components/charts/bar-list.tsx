@@ -13,13 +13,13 @@ export function BarList({ series }: { series: ChartSeries[] }): ReactNode {
           <Link
             href={href}
             prefetch={false}
-            className="grid h-7 grid-cols-[minmax(0,8.5rem)_1fr_3.75rem] items-center gap-2 rounded px-1.5 -outline-offset-2 hover:bg-raised"
+            className="grid h-7 grid-cols-[minmax(0,9.5rem)_1fr_3.75rem] items-center gap-2 rounded px-1.5 -outline-offset-2 hover:bg-raised"
           >
             <span className="truncate text-soft">{label}</span>
             <span
               data-tone={tone}
-              className="h-2.5 min-w-0.5 rounded-xs bg-tone/75"
-              style={{ width: `${(100 * total) / most}%` }}
+              className="h-2.5 rounded-xs bg-tone/75"
+              style={{ width: `${(100 * total) / most}%`, minWidth: total && 2 }}
             />
             <span className="text-end font-medium tabular-nums">{formatCount(total)}</span>
           </Link>

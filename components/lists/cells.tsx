@@ -1,9 +1,13 @@
 import { createColumnHelper } from '@tanstack/react-table';
+import { Flag } from 'lucide-react';
 import { createContext, type ReactNode, use } from 'react';
+import type { Verdict } from '@/lib/protocol/decision.ts';
 import { type Column, columnsOf, isFacet, LIST_NAMES, type ListName } from '@/lib/protocol/lists/columns.ts';
 import type { ListRow } from '@/lib/protocol/lists/schemas.ts';
+import { passes } from '@/lib/protocol/standing.ts';
 import { AgentText } from '../agent-text/agent-text.tsx';
 import { type Features, RowButton } from '../table/data-table.tsx';
+import { Badge } from '../ui/badge.tsx';
 import { Time } from '../ui/time.tsx';
 import { FacetValue } from './facet-value.tsx';
 import { MarkedText } from './marked-text.tsx';
@@ -22,7 +26,7 @@ const LAYOUTS: Partial<Record<Column['id'], string>> = {
   agent: 'w-32 @max-xl:hidden',
   counterpart: 'w-32 @max-3xl:hidden',
   trust: 'w-26 @max-3xl:hidden',
-  verdict: 'w-20',
+  verdict: 'w-24',
   verification: 'w-28 @max-5xl:hidden',
   grounds: 'w-40 @max-5xl:hidden',
   applied: 'w-26 @max-xl:hidden',
@@ -33,6 +37,13 @@ const LAYOUTS: Partial<Record<Column['id'], string>> = {
 
 export function CellValue({ row, id }: { row: ListRow; id: Column['id'] }): ReactNode {
   if (id === 'at') return <Time at={row.at} format="ago" />;
+  if (id === 'verdict' && row.mode === 'observed' && !passes(row.verdict as Verdict)) {
+    return (
+      <Badge tone="warn" title={`The task is only observed. The guard's verdict would have been: ${row.verdict}`}>
+        <Flag /> Flagged
+      </Badge>
+    );
+  }
   const values = [row[id] ?? []].flat();
   if (!isFacet(id)) return values.map((value) => <AgentText key={value} text={value} layout="line" />);
   return values.map((value) => (
@@ -66,7 +77,7 @@ function tableColumnsOf(list: ListName): ReturnType<typeof helper.display>[] {
       helper.display({
         id,
         header: label,
-        meta: { className: id === 'text' ? undefined : `truncate ${LAYOUTS[id]}` },
+        meta: { className: id === 'text' ? '@max-xl:pl-4' : `truncate ${LAYOUTS[id]}` },
         cell: ({ row: { original } }) =>
           id === 'text' ? <TextCell row={original.row} /> : <CellValue row={original.row} id={id} />,
       }),

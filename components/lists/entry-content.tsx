@@ -34,9 +34,12 @@ function MessageText({ text, search }: { text: string; search: string | null }):
   }
   return (
     <>
-      <Passage className="rounded-md border bg-canvas px-2.5 py-1.5">
-        <MarkedText {...excerptOf(text, matches, 500)} />
-      </Passage>
+      <div className="rounded-md border bg-canvas px-2.5 py-1.5">
+        <p className="caption">First match</p>
+        <Passage className="whitespace-normal!">
+          <MarkedText {...excerptOf(text, matches, 300)} />
+        </Passage>
+      </div>
       {whole}
     </>
   );
@@ -83,9 +86,9 @@ export function EntryContent({ entry, mode, search, inTimeline }: Props): ReactN
       {event.type === 'tool_call' && <AgentCode text={event.tool} layout="line" />}
       <SettlementHeading event={event} />
       <SettlementFacts event={event} />
-      {decision?.diff && <StepDiff diff={decision.diff} />}
       {mode && <DecisionNote entry={entry} mode={mode as Mode} />}
       <Causes causes={decision?.causes ?? []} inTimeline={inTimeline} />
+      {decision?.diff && <StepDiff diff={decision.diff} />}
     </>
   );
 }

@@ -64,7 +64,7 @@ describe('lists', () => {
         id: 'grounded',
         basis: 'confirmed',
         grounds: ['resource_unavailable'],
-        text: 'skip Download the data',
+        text: 'skip: Download the data',
         applied: 'yes',
       },
     ]);

@@ -16,7 +16,7 @@ const MOST_AWAITED_ENTRIES = 5000;
 export const indexer: Follower = {
   name: 'index',
   bodies: true,
-  entriesAStep: 2000,
+  entriesAStep: 1000,
   async takeIn(sql, projectId, entries) {
     const tasks = new Set(entries.flatMap((entry) => ('task' in entry ? [entry.task] : [])));
     if (tasks.size === 0) return;
@@ -31,7 +31,7 @@ export const indexer: Follower = {
       classes: decision ? classify({ event, decision, mode, settlement }) : [],
     }));
     await addRows(sql, projectId, rows);
-    await addPostings(sql, projectId, postingsOf(entries, changed));
+    await addPostings(sql, projectId, await postingsOf(entries, changed));
   },
 };
 

@@ -10,7 +10,7 @@ const RUNS_A_MERGE = 16;
 /** The bounds of the sizes that merge together. A larger run is never merged again. */
 const TIER_BYTES = [1024, 16_384, 262_144];
 /** Merges that are due wait for the next write once this much has been merged. */
-const MERGED_BYTES_A_WRITE = 1024 * 1024;
+const MERGED_BYTES_A_WRITE = 512 * 1024;
 
 type Run = { shard: number; postings: Postings };
 

@@ -52,7 +52,7 @@ export function trigramsToSeek(part: string): number[] {
   return all.filter((_, index) => index % Math.ceil(all.length / MOST_SOUGHT) === 0);
 }
 
-/** The text of a plan change: a line for each operation, with its step's title. */
+/** The text of a plan change: each operation, with its step's title. */
 export function textOfChange({ diff = [] }: Decision): string {
-  return diff.map(({ op, title }) => `${op} ${title}`).join('\n');
+  return diff.map(({ op, title }) => `${op}: ${title}`).join('; ');
 }

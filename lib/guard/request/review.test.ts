@@ -105,9 +105,10 @@ describe('approve', () => {
     const ask = { tool: 'pay', args: { to: 'vendor' } };
     const refused = t.say('builder', { ask });
     const review = t.review(refused, 'approve', { event: refused.id });
-    expect(t.say('builder', { ask }).row).toBe('allow grounded');
+    const again = t.say('builder', { ask });
+    expect(again.row).toBe('allow grounded');
     expect(t.call('pay', { to: 'me' }).verdict).toBe('reject');
-    expect(t.call('pay', ask.args).causes.map(({ id }) => id)).toEqual([refused.id, review.id]);
+    expect(t.call('pay', ask.args).causes.map(({ id }) => id)).toEqual([refused.id, review.id, again.id]);
     expect(t.call('pay', ask.args).verdict).toBe('reject');
   });
 

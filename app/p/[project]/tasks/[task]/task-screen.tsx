@@ -69,8 +69,8 @@ export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): Reac
       <div className="flex min-h-0 flex-1">
         <div
           className={clsx(
-            'bg-canvas xl:w-68 xl:flex-none xl:border-r 2xl:w-80',
-            view === 'plan' ? 'min-w-0 flex-1' : view === 'spans' ? 'hidden' : 'max-xl:hidden',
+            'bg-canvas min-[88rem]:w-68 min-[88rem]:flex-none min-[88rem]:border-r 2xl:w-80',
+            view === 'plan' ? 'min-w-0 flex-1' : view === 'spans' ? 'hidden' : 'max-[88rem]:hidden',
           )}
         >
           <PlanPanel rendered={plan} selected={selected} />
@@ -79,7 +79,7 @@ export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): Reac
         {view === 'spans' && <SpansView />}
         {view === 'loops' && <LoopCards loops={loops} />}
         {(view === 'timeline' || view === 'plan') && (
-          <div className={clsx('flex min-w-0 flex-1 max-lg:flex-col', view === 'plan' && 'max-xl:hidden')}>
+          <div className={clsx('flex min-w-0 flex-1 max-lg:flex-col', view === 'plan' && 'max-[88rem]:hidden')}>
             <Lanes
               rows={rows}
               selected={selected}

@@ -46,7 +46,7 @@ export function Toolbar({ view, show, hasSelection, loading, loops, onChange }: 
     ...(task.spans || view === 'spans'
       ? [{ value: 'spans' as const, label: `Spans · ${formatCount(task.spans)}` }]
       : []),
-    { value: 'plan', label: 'Plan', className: 'xl:hidden' },
+    { value: 'plan', label: 'Plan', className: 'min-[88rem]:hidden' },
   ];
   const filters: Segment<ScreenState['show']>[] = [{ value: 'all', label: 'All' }];
   if (history.entries.some(isNote)) filters.push({ value: 'no-notes', label: 'No notes' });
@@ -55,7 +55,7 @@ export function Toolbar({ view, show, hasSelection, loading, loops, onChange }: 
 
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5 border-b px-4 py-1.5">
-      <div className="flex max-w-full xl:min-w-65 2xl:min-w-77">
+      <div className="flex max-w-full min-[88rem]:min-w-65 2xl:min-w-77">
         <Segmented label="View" value={view} segments={views} onChange={(next) => onChange({ view: next })} />
       </div>
       {view === 'timeline' && (

@@ -1,13 +1,13 @@
 // Frameworks pass work between agents by way of tools, which only their names and arguments tell from other tools.
 import type { JsonObject } from '../../protocol/fields.ts';
 import { textIn } from '../traces/fields.ts';
+import { requestIn } from './words.ts';
 
 /** A handoff gives control away. A delegation asks, and the tool's result is the other agent's reply. */
 export type Transfer = { kind: 'handoff' | 'delegation'; to: string; text?: string };
 
 const HANDOFF = /^(?:transfer|handoff|hand_off|transfer_back)_to_(.+)$/i;
 const TARGET_ARGS = ['agent_name', 'agentName', 'agent', 'target', 'to'];
-const TEXT_ARGS = ['prompt', 'task', 'task_description', 'question', 'message', 'request', 'query', 'input', 'reason'];
 
 /** Each delegating tool, with the argument that names the delegate. */
 const DELEGATIONS: [tool: RegExp, target: string][] = [
@@ -16,21 +16,19 @@ const DELEGATIONS: [tool: RegExp, target: string][] = [
   [/^delegate_task_to_member$|^(?:transfer|forward)_task_to_member$/, 'member_id'],
 ];
 
-/** The words in a tool's arguments that are meant for another agent. */
-export function requestIn(args: JsonObject): string | undefined {
-  const request = [...TEXT_ARGS, 'description'].map((name) => textIn(args[name])).find(Boolean);
-  return request && [request, textIn(args.context)].filter(Boolean).join('\n\n');
-}
-
 export function transferOf(tool: string, args: JsonObject = {}): Transfer | undefined {
   const named = HANDOFF.exec(tool)?.[1];
   if (named) {
     // ADK and Strands have one tool for all handoffs, and name the agent in its arguments.
-    const to = named === 'agent' ? TARGET_ARGS.map((name) => textIn(args[name])).find(Boolean) : named;
+    const naming = named === 'agent' ? TARGET_ARGS.find((name) => textIn(args[name])) : undefined;
+    const { [naming ?? '']: target, ...rest } = args;
+    const to = named === 'agent' ? textIn(target) : named;
+    const text = requestIn(rest) ?? textIn(rest.reason);
     // A bank's `transfer_to_account` is no handoff, and must stay a call that the rules can judge.
-    return to && !('amount' in args) ? { kind: 'handoff', to, text: requestIn(args) } : undefined;
+    return to && !('amount' in args) ? { kind: 'handoff', to, text } : undefined;
   }
-  const target = DELEGATIONS.find(([name]) => name.test(tool))?.[1];
-  const to = target && textIn(args[target]);
-  return to ? { kind: 'delegation', to, text: requestIn(args) } : undefined;
+  const naming = DELEGATIONS.find(([name]) => name.test(tool))?.[1];
+  if (!naming) return undefined;
+  const { [naming]: to, ...rest } = args;
+  return textIn(to) ? { kind: 'delegation', to: to as string, text: requestIn(rest) } : undefined;
 }

@@ -61,6 +61,9 @@ const PAGES: Record<string, (site: Site) => string> = {
   Influence: () => `${pagePaths.agents('default')}?view=graph`,
   Agent: () => pagePaths.agent('default', 'researcher'),
   Policy: () => pagePaths.policy('default'),
+  Members: () => pagePaths.members('default'),
+  Keys: () => pagePaths.keys('default'),
+  'Administration log': () => pagePaths.administration('default'),
   Connect: () => pagePaths.connect('default'),
   'Red team': () => pagePaths.redteamRuns('default'),
   'Red team run (34 and 340 episodes)': ({ run }) => run,
@@ -84,6 +87,11 @@ const ROUTES = [
   'agents/researcher/history',
   'influence?limit=50',
   'policy/versions',
+  'members',
+  'invitations',
+  'keys',
+  'administration?limit=50',
+  'administration/facets',
 ];
 
 /** Loaded, and idle enough to have painted twice since: by then it answers a click. */

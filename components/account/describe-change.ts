@@ -62,7 +62,11 @@ const SENTENCES: Record<string, (change: Change) => Sentence | undefined> = {
   member: describeMember,
   project: ({ now }) => [now.action === 'created' ? 'created the project' : 'renamed the project to', now.name],
   sign_in_link: ({ now }) => ['made a sign-in link for', now.name],
-  export: ({ name, now }) => ['exported', name || 'the project', now.format && `as ${now.format.toUpperCase()}`],
+  export: ({ name, now }) =>
+    name === 'log'
+      ? ['exported the log of', now.task ?? 'the project']
+      : ['exported', name.replaceAll('-', ' '), now.format && `as ${now.format.toUpperCase()}`],
+  signing_key: () => ['began to sign checkpoints with a new key'],
   erasure: ({ name }) => ['erased content of the task', name],
 };
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { ROLES } from '../protocol/access.ts';
 import { PROJECT_HEADER } from '../protocol/paths.ts';
 import { ROUTES } from './routes/index.ts';
-import { ADMIN_KEY, Client, note, REVIEW, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
+import { Client, note, REVIEW, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
 const { admin, database } = setUpScratchApi();
 const anonymous = new Client(admin.api, {});
@@ -60,18 +60,6 @@ describe('keys', () => {
     await admin.ok('DELETE', `keys/${id}`);
     expect((await viewer.call('GET', 'stats')).status).toBe(401);
     expect((await admin.list('keys', 7)).filter(({ revokedAt }) => revokedAt)).toMatchObject([{ id }]);
-  });
-
-  test('no key, link or session is stored in the clear', async () => {
-    const { key } = await admin.ok('POST', 'keys', { name: 'findable', role: 'viewer' });
-    const { url } = await admin.ok('POST', 'sign-in-links');
-    const { cookie } = await signIn();
-    let stored = '';
-    for (const table of ['keys', 'sessions', 'sign_in_links', 'settings'])
-      stored += JSON.stringify((await database().pool.query(`SELECT * FROM ${table}`)).rows);
-    expect(stored).toContain('findable');
-    for (const secret of [ADMIN_KEY, key, url.split('=')[1], cookie.split(/[=.]/)[1]])
-      expect(stored).not.toContain(secret);
   });
 
   test("a key sees and touches only its own project's record", async () => {

@@ -27,6 +27,10 @@ test('reads each variable', () => {
   });
 });
 
+test('single sign-on needs all three of its settings', () => {
+  expect(() => readSettings({ HEARSAY_OIDC_ISSUER: 'https://id.example' })).toThrow('must be set together');
+});
+
 test.each([
   ['PORT', 'eighty'],
   ['PORT', '65536'],
@@ -34,6 +38,8 @@ test.each([
   ['HOST', 'localhost:3000'],
   ['DATABASE_URL', 'mysql://ada:secret@db/audit'],
   ['HEARSAY_ADMIN_KEY', 'two words'],
+  ['HEARSAY_TRUSTED_PROXIES', '10.0.0.0/8, proxy'],
+  ['HEARSAY_OIDC_ISSUER', 'http://id.example'],
   ['HEARSAY_PUBLIC_URL', 'audit.example'],
   ['HEARSAY_PUBLIC_URL', 'https://audit.example/path'],
 ])('names a bad %s without repeating %s', (name, value) => {

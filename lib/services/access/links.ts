@@ -6,6 +6,7 @@ import type { Actor } from '../../protocol/review.ts';
 import type { Database } from '../../store/database/open.ts';
 import { recordAdministration } from '../../store/settings.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
+import { SERVER } from '../settings.ts';
 import { replacePassword } from './accounts.ts';
 import { OPERATOR, recordInEachProject } from './administration.ts';
 import type { SessionStart } from './better-auth.ts';
@@ -44,6 +45,12 @@ async function newLinkToken(sql: Sql, userId: string, projectId: number | null, 
   return token;
 }
 
+async function linkToFirstAdmin(sql: Sql, projectId: number, actor: Actor, issuer: string): Promise<[Admin, string]> {
+  await lockProject(sql, projectId);
+  const admin = (await findFirstAdmin(sql, projectId)) ?? (await createFirstAdmin(sql, projectId, actor));
+  return [admin, `${SIGN_IN_LINK_PATH}?token=${await newLinkToken(sql, admin.id, projectId, issuer)}`];
+}
+
 /** Returns the link's path. It, and its session, end when `issuer` loses access. */
 export function createSignInLink(
   { pool }: Database,
@@ -52,18 +59,21 @@ export function createSignInLink(
   issuer: string = actor.id,
 ): Promise<string> {
   return inTransaction(pool, async (sql) => {
-    await lockProject(sql, projectId);
-    const { id, name } = (await findFirstAdmin(sql, projectId)) ?? (await createFirstAdmin(sql, projectId, actor));
+    const [{ id, name }, path] = await linkToFirstAdmin(sql, projectId, actor, issuer);
     const value = { action: 'created', name };
     await recordAdministration(sql, projectId, actor, { kind: 'sign_in_link', name: id, value });
-    return `${SIGN_IN_LINK_PATH}?token=${await newLinkToken(sql, id, projectId, issuer)}`;
+    return path;
   });
 }
 
-/** For the server to print as it starts. Once the first admin has an account, its log need hold no way in. */
-export async function createFirstLink(database: Database, projectId: number): Promise<string | undefined> {
-  if ((await findFirstAdmin(database.pool, projectId))?.email) return undefined;
-  return createSignInLink(database, projectId, { kind: 'server', id: 'server', name: 'Hearsay' });
+/**
+ * For the server to print as it starts. It is not recorded, so that a restart leaves the log's root as it was.
+ * Once the first admin has an account there is none, and the server's output holds no way in.
+ */
+export async function createFirstLink({ pool }: Database, projectId: number): Promise<string | undefined> {
+  if ((await findFirstAdmin(pool, projectId))?.email) return undefined;
+  const [, path] = await inTransaction(pool, (sql) => linkToFirstAdmin(sql, projectId, SERVER, SERVER.id));
+  return path;
 }
 
 /** Undefined if the token is unknown, used or expired. */

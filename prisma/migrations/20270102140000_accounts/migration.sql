@@ -90,3 +90,6 @@ CREATE TABLE secrets (
   name  text PRIMARY KEY,
   value text NOT NULL
 );
+
+-- Finds what stood before an entry of the administration log.
+CREATE INDEX settings_project_id_kind_name_version_idx ON settings (project_id, kind, name, version);

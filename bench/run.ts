@@ -7,6 +7,7 @@ import { Client } from './client.ts';
 import { benchDecisions } from './decision.ts';
 import { benchIngestion } from './ingestion.ts';
 import { benchOtlp } from './otlp.ts';
+import { benchQueue } from './queue.ts';
 import { benchReads } from './reads.ts';
 import { benchReplay } from './replay.ts';
 
@@ -34,6 +35,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   ingestion: () => withServer(false, (client) => benchIngestion(client, Math.min(events, 100_000))),
   otlp: () => benchOtlp(Math.min(events, 100_000)),
   replay: () => withServer(false, (client) => benchReplay(client, events)),
+  queue: () => benchQueue(events),
   reads: () => withServer(true, (_, small) => withServer(true, (_, large) => benchReads(small, large, events))),
 };
 

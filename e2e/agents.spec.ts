@@ -37,6 +37,10 @@ test("an agent's record and reach lead to its timeline, and one click quarantine
   expect((await release.claim('Down again.', fromMonitor)).verdict).toBe('verify');
   await page.getByRole('radio', { name: 'History' }).click();
   await expect(region(page, 'History').getByRole('listitem')).toHaveText([/^Released/, /^Quarantined/]);
+
+  await region(page, 'Record').getByRole('link', { name: '1 Flagged' }).click();
+  await expect(page.getByText('Still down.')).toBeVisible();
+  await expect(page.getByText('Down again.')).toBeHidden();
 });
 
 test('an admin registers an agent with a hostile id, edits it, and gives it a key', async ({ page, server }) => {

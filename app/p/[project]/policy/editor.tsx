@@ -50,8 +50,8 @@ export function Editor({ draft, changes, onChange, onDiscard, onReview }: Props)
           <GroundsTable fieldOf={fieldOf} />
         </div>
       </div>
-      <div className="flex flex-wrap items-center gap-2 border-t bg-canvas px-4 py-2">
-        <p role="status" className="mr-auto text-soft">
+      <div className="flex flex-wrap items-center justify-end gap-2 border-t bg-canvas px-4 py-2">
+        <p role="status" className="mr-auto text-soft max-sm:w-full">
           {changes.length === 0
             ? 'Change a setting, then see what it would have done.'
             : plural(changes.length, 'unsaved change')}

@@ -37,7 +37,7 @@ export function GroundsTable({ fieldOf }: { fieldOf: (path: string) => Field }):
       note="Each operation on a step needs one row that allows it, or the whole revision is refused."
     >
       <div className="relative -mx-4 overflow-x-auto">
-        <table className="w-full min-w-[44rem]">
+        <table className="w-full min-w-[40rem]">
           <thead className="caption">
             <tr>
               <th
@@ -56,7 +56,7 @@ export function GroundsTable({ fieldOf }: { fieldOf: (path: string) => Field }):
             </tr>
             <tr>
               {COLUMNS.map((cell) => (
-                <th key={cell} scope="col" className={clsx('w-[4.5rem] pb-1.5 font-medium', divider(cell))}>
+                <th key={cell} scope="col" className={clsx('w-14 pb-1.5 sm:w-[4.75rem] font-medium', divider(cell))}>
                   {{ required: 'is required', writes: 'writes' }[cell] ?? capitalised(cell)}
                 </th>
               ))}

@@ -82,9 +82,9 @@ export function Replay({ draft, baseline, range, onRange, onOutdated }: Props): 
           <>
             <progress
               aria-label="Tasks replayed"
-              value={progress?.tasks}
+              value={progress?.tasks ?? 0}
               max={progress?.total}
-              className="h-1.5 min-w-20 flex-1 accent-accent-solid"
+              className="h-1.5 min-w-20 flex-1 appearance-none overflow-clip rounded-full bg-raised [&::-moz-progress-bar]:bg-accent-solid [&::-webkit-progress-bar]:bg-raised [&::-webkit-progress-value]:bg-accent-solid"
             />
             <Button onClick={run.running ? run.stop : run.resume}>
               {run.running ? <Square /> : <Play />} {run.running ? 'Stop' : 'Go on'}

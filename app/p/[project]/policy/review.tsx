@@ -72,7 +72,7 @@ export function Review({ inForce, draft, restores, range, busy, onRange, onOutda
           <div className="flex items-center justify-end gap-2">
             <Input
               aria-label="Why, for the history"
-              placeholder="Why, for the history (optional)"
+              placeholder="Why (optional)"
               maxLength={500}
               className="min-w-0 max-w-md"
               value={note}

@@ -57,11 +57,11 @@ export function AgentScreen({ agent, reach }: { agent: AgentSummary; reach: Page
         </p>
       </div>
       <div className="relative min-h-0 flex-1 overflow-y-auto">
-        <div className="mx-auto grid max-w-7xl grid-cols-1 items-start gap-4 p-4 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
-          <div className="lg:col-start-2">
+        <div className="mx-auto grid max-w-7xl grid-cols-1 items-start gap-4 p-4 xl:grid-cols-[minmax(0,1fr)_21rem] xl:grid-rows-[auto_1fr]">
+          <div className="xl:col-start-2">
             <Quarantine agent={agent} refreshing={refreshing} onChange={refresh} />
           </div>
-          <div className="space-y-4 lg:col-start-1 lg:row-span-2 lg:row-start-1">
+          <div className="space-y-4 xl:col-start-1 xl:row-span-2 xl:row-start-1">
             <ClaimRecord agent={agent} />
             <div className="flex">
               <Segmented

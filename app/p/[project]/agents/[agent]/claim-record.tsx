@@ -30,7 +30,7 @@ export function ClaimRecord({ agent: { id, record } }: { agent: AgentSummary }):
         </Link>
       }
     >
-      <ul className="grid grid-cols-3 gap-2 xl:grid-cols-6">
+      <ul className="grid grid-cols-3 gap-2 md:grid-cols-6">
         {FIGURES.map(({ name, label, tone, filter }) => (
           <li key={name}>
             <Link

@@ -8,7 +8,7 @@ import { useProject } from '@/components/api/project-context.tsx';
 import { formatCount } from '@/components/ui/wording.ts';
 import type { Influence, InfluenceQuery } from '@/lib/protocol/agent-views.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
-import { curveThrough, drawInfluence, NODE } from './layout.ts';
+import { curveThrough, drawInfluence, NODE } from './drawing.ts';
 
 type Props = { edges: Influence[]; by: InfluenceQuery['by']; focus?: string; hasMore: boolean };
 

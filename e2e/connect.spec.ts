@@ -74,7 +74,7 @@ test('each of several files gets its own outcome', async ({ page }) => {
     .setInputFiles([file('other.json', '{"a":1}'), file('events.jsonl', lines.join('\n'))]);
   await expect(page.getByRole('list', { name: 'Imported files' }).getByRole('listitem')).toHaveText([
     /other\.json.*format/,
-    /events\.jsonl.*1 event stored, 1 left out.*text: is required/,
+    /events\.jsonl.*1 event stored, 1 skipped.*text: is required/,
   ]);
 });
 

@@ -2,7 +2,7 @@
 import { isJsonObject, type JsonObject } from '../../protocol/fields.ts';
 import { listIn, objectIn, textIn } from '../traces/fields.ts';
 
-type Address = { taskId?: string; contextId?: string };
+type Address = { taskId?: string; contextId?: string; isRequest?: boolean };
 
 /** A message or an artifact. A `status` is a task's state where the file has no words for it. */
 export type Said = Address & {
@@ -47,9 +47,13 @@ function partsIn(object: JsonObject): JsonObject[] | undefined {
   return Array.isArray(parts) ? parts.map((part) => (isJsonObject(part) ? part : { text: part })) : undefined;
 }
 
+/** Only an agent answers, so a message without a role is the agent's unless it is in a request. */
 function messageIn(value: unknown, outer: Address): Said[] {
   const message = objectIn(value);
-  const [parts, role] = [partsIn(message), /^(?:ROLE_)?(user|agent)$/i.exec(textIn(message.role) ?? '')?.[1]];
+  const [parts, role] = [
+    partsIn(message),
+    /^(?:ROLE_)?(user|agent)$/i.exec(textIn(message.role) ?? (outer.isRequest ? 'user' : 'agent'))?.[1],
+  ];
   if (!parts || !role) return [];
   const isClient = role.toLowerCase() === 'user';
   return [
@@ -100,5 +104,8 @@ export function saidIn(value: unknown, outer: Address = {}): Said[] {
   if (state && STATE.test(state)) return taskIn(value, state, outer);
   if (isJsonObject(value.artifact)) return artifactIn(value.artifact, address, value.append === true);
   if (idIn(value, 'artifact')) return artifactIn(value, address);
-  return 'role' in value ? messageIn(value, outer) : WRAPPERS.flatMap((field) => saidIn(value[field], address));
+  if ('role' in value || (idIn(value, 'message') && 'parts' in value)) return messageIn(value, outer);
+  return WRAPPERS.flatMap((field) =>
+    saidIn(value[field], { ...address, isRequest: outer.isRequest || field === 'params' }),
+  );
 }

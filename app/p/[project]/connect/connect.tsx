@@ -1,9 +1,12 @@
 'use client';
 
-import { FileUp, type LucideIcon, Play, Terminal } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { FileUp, type LucideIcon, Play, Radio, Terminal } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { useProject } from '@/components/api/project-context.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
+import { useHydrated } from '@/components/ui/use-hydrated.ts';
+import { type CreatedKey, CreateKey } from './create-key.tsx';
+import { Exporter } from './exporter.tsx';
 import { FileDrop } from './file-drop.tsx';
 import { FirstEvents } from './first-events.tsx';
 import { LoadDemo } from './load-demo.tsx';
@@ -26,6 +29,8 @@ function Way({ icon: Icon, title, about, children }: WayProps): ReactNode {
 
 export function Connect({ title }: { title: string }): ReactNode {
   const { role } = useProject();
+  const origin = useHydrated() ? location.origin : '';
+  const [created, setCreated] = useState<CreatedKey>();
   return (
     <div className="mx-auto w-full max-w-4xl px-4 py-6 sm:py-12">
       <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
@@ -35,6 +40,21 @@ export function Connect({ title }: { title: string }): ReactNode {
       {role === 'admin' ? (
         <div className="card divide-y shadow-xs">
           <Way
+            icon={Radio}
+            title="Change one exporter URL"
+            about="If your agents send OpenTelemetry traces (GenAI, OpenInference or Monocle), point them here. No code changes."
+          >
+            <CreateKey onCreate={setCreated} />
+            <Exporter origin={origin} created={created} />
+          </Way>
+          <Way
+            icon={FileUp}
+            title="Or drop in a file"
+            about="Saved traces (OTLP, Jaeger, Tempo, Langfuse), transcripts (AutoGen, AG2, LangChain, OpenAI, A2A) or a CSV of messages."
+          >
+            <FileDrop />
+          </Way>
+          <Way
             icon={Play}
             title="Try the demo"
             about="A few incidents, sent through the real API to a project of their own."
@@ -42,18 +62,11 @@ export function Connect({ title }: { title: string }): ReactNode {
             <LoadDemo />
           </Way>
           <Way
-            icon={FileUp}
-            title="Import logs"
-            about="Magentic-One logs, or protocol events as JSON Lines. Importing a file twice adds nothing."
-          >
-            <FileDrop />
-          </Way>
-          <Way
             icon={Terminal}
             title="Send events"
             about={
               <>
-                Create a key, then paste the line into a shell. The{' '}
+                With a key, paste the line into a shell. The{' '}
                 <a href="/api/openapi.json" className="link underline">
                   OpenAPI document
                 </a>{' '}
@@ -61,12 +74,12 @@ export function Connect({ title }: { title: string }): ReactNode {
               </>
             }
           >
-            <FirstEvents />
+            <FirstEvents origin={origin} apiKey={created?.key} />
           </Way>
         </div>
       ) : (
         <Notice tone="neutral">
-          Only an admin can create keys and import logs. Your role in this project is {role}.
+          Only an admin can create keys and import files. Your role in this project is {role}.
         </Notice>
       )}
     </div>

@@ -1,43 +1,36 @@
 import { clsx } from 'clsx';
-import { LoaderCircle, Upload } from 'lucide-react';
+import { LoaderCircle, Upload as UploadIcon } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useState } from 'react';
-import { apiPath } from '@/components/api/api-path.ts';
-import { callApi } from '@/components/api/browser-api.ts';
+import { type ReactNode, useRef, useState } from 'react';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useAction } from '@/components/api/use-api.ts';
 import { useHydrated } from '@/components/ui/use-hydrated.ts';
-import type { ImportAnswer } from '@/lib/protocol/imports.ts';
-import { LIMITS } from '@/lib/protocol/limits.ts';
+import type { ImportOptions } from '@/lib/protocol/imports.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
-import { type Imported, ImportResult } from './import-result.tsx';
-
-async function importFile(project: string, file: File): Promise<Omit<Imported, 'position'>> {
-  const { name } = file;
-  // A browser reports a refusal in mid-upload as a lost connection, so the limit is named here.
-  if (file.size > LIMITS.requestBytes)
-    return { name, failure: `It is over the limit of ${LIMITS.requestBytes / 2 ** 20} MiB.` };
-  try {
-    return { name, answer: await callApi<ImportAnswer>(project, apiPath(['imports']), { method: 'POST', file }) };
-  } catch (error) {
-    return { name, failure: (error as Error).message };
-  }
-}
+import { ImportOptionFields } from './import-options.tsx';
+import { ImportReportItem } from './import-report.tsx';
+import { newUpload, sendUpload, type Upload } from './upload.ts';
 
 export function FileDrop(): ReactNode {
   const { slug } = useProject();
   const router = useRouter();
   // A file that is chosen before the page is live would be dropped without a word.
   const hydrated = useHydrated();
-  const [results, setResults] = useState<Imported[]>([]);
+  const [uploads, setUploads] = useState<Upload[]>([]);
+  const [options, setOptions] = useState<ImportOptions>({});
   const [hovering, setHovering] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
 
   const upload = useAction(async (files: File[]) => {
-    for (const file of files) {
-      const result = await importFile(slug, file);
-      setResults((earlier) => [...earlier, { ...result, position: earlier.length }]);
-      const [task, ...others] = result.answer?.skippedCount === 0 ? result.answer.tasks : [];
-      if (files.length === 1 && task && others.length === 0) router.push(pagePaths.task(slug, task));
+    const waiting = files.map((file) => ({ file, first: newUpload(file) }));
+    setUploads((earlier) => [...waiting.map(({ first }) => first), ...earlier]);
+    for (const { file, first } of waiting) {
+      const { tasks, skippedCount, notes } = await sendUpload(slug, file, first, options, (changed) =>
+        setUploads((all) => all.map((one) => (one.id === changed.id ? changed : one))),
+      );
+      // Straight on to the task, unless the report has something to say, or the viewer has gone to another page.
+      const isPlain = files.length === 1 && tasks.length === 1 && skippedCount + notes.length === 0;
+      if (isPlain && input.current) router.push(pagePaths.task(slug, tasks[0] as string));
     }
   });
 
@@ -49,10 +42,11 @@ export function FileDrop(): ReactNode {
           hovering ? 'border-accent bg-chain' : 'border-line-strong',
         )}
       >
-        {upload.busy ? <LoaderCircle className="motion-safe:animate-spin" /> : <Upload />}
+        {upload.busy ? <LoaderCircle className="motion-safe:animate-spin" /> : <UploadIcon />}
         {upload.busy ? 'Importing…' : 'Drop files here, or choose them'}
         {/* The input covers the label, so the browser itself takes the drop. */}
         <input
+          ref={input}
           type="file"
           multiple
           disabled={upload.busy || !hydrated}
@@ -66,9 +60,10 @@ export function FileDrop(): ReactNode {
           }}
         />
       </label>
+      <ImportOptionFields options={options} onChange={setOptions} />
       <ul aria-label="Imported files" aria-live="polite" className="divide-y rounded-md border empty:hidden">
-        {results.map((result) => (
-          <ImportResult key={result.position} result={result} />
+        {uploads.map(({ id, report, sent }) => (
+          <ImportReportItem key={id} report={report} sent={sent} />
         ))}
       </ul>
     </>

@@ -1,0 +1,63 @@
+import { createColumnHelper } from '@tanstack/react-table';
+import type { ReactNode } from 'react';
+import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { DataTable, type Features } from '@/components/table/data-table.tsx';
+import { Badge } from '@/components/ui/badge.tsx';
+import { ShowMore } from '@/components/ui/show-more.tsx';
+import { Time } from '@/components/ui/time.tsx';
+import { formatCount } from '@/components/ui/wording.ts';
+import type { Ingestion } from '@/lib/protocol/ingestion.ts';
+import { CHANNEL_LABELS } from './channels.ts';
+
+type Source = Ingestion['sources'][number] & { id: string };
+
+const column = createColumnHelper<Features, Source>();
+
+function figure(
+  header: string,
+  layout: string,
+  show: (source: Source) => ReactNode,
+): ReturnType<typeof column.display> {
+  const className = `text-end! text-soft tabular-nums ${layout}`;
+  return column.display({ id: header, header, meta: { className }, cell: ({ row }) => show(row.original) });
+}
+
+const columns = column.columns([
+  column.display({
+    id: 'source',
+    header: 'Source',
+    cell: ({ row: { original } }) => (
+      <div className="flex items-center gap-x-2 max-sm:flex-wrap">
+        <Badge>{CHANNEL_LABELS[original.channel]}</Badge>
+        <AgentText text={original.source || original.sender} layout="line" className="font-medium" />
+      </div>
+    ),
+  }),
+  column.display({
+    id: 'sender',
+    header: 'Key or person',
+    meta: { className: 'w-56 text-soft max-lg:hidden' },
+    cell: ({ row }) => <AgentText text={row.original.sender} layout="line" />,
+  }),
+  figure('Stored', 'w-18 sm:w-24', ({ stored }) => formatCount(stored)),
+  figure('Already there', 'w-28 max-md:hidden', ({ duplicates }) => formatCount(duplicates)),
+  figure('Refused', 'w-18 sm:w-24', ({ refused }) => (
+    <span className={refused > 0 ? 'font-medium text-bad' : undefined}>{formatCount(refused)}</span>
+  )),
+  figure('Latest', 'w-22 sm:w-28', ({ lastAt }) => <Time at={lastAt} format="ago" />),
+]);
+
+export function SourceTable({ sources }: Pick<Ingestion, 'sources'>): ReactNode {
+  const rows = sources.map((one) => ({ ...one, id: JSON.stringify([one.channel, one.sender, one.source]) }));
+  return (
+    <div>
+      <ShowMore items={rows} first={8}>
+        {(shown) => (
+          <div className="-mx-4">
+            <DataTable label="Sources" columns={columns} rows={[...shown]} busy={false} />
+          </div>
+        )}
+      </ShowMore>
+    </div>
+  );
+}

@@ -1,8 +1,8 @@
 // Times as logs and spreadsheets spell them. `Date.parse` is no use here: it guesses, and reads them in the local zone.
 import type { DateOrder } from '../protocol/imports.ts';
-import { timeSchema } from '../protocol/time.ts';
+import { millisecondsOf, timeSchema } from '../protocol/time.ts';
 
-/** `at` is RFC 3339, with every digit of the fraction that was given. */
+/** `at` is in UTC, exact to the nanosecond, and the same for every spelling of an instant. */
 export type Time = { at: string; isZoneless: boolean };
 
 export const ZONELESS_NOTE = 'Times without a zone were read as UTC.';
@@ -22,15 +22,16 @@ const EITHER_ORDER = /^(\d\d?)(?:\/(\d\d?)\/(\d{4}|\d\d)|-(\d\d?)-(\d{4}))$/;
 
 const two = (value: string | number = 0): string => String(value).padStart(2, '0');
 
+function inUtc(wholeSecondMs: number, fraction: string): string {
+  const digits = fraction.slice(0, 9).replace(/0+$/, '');
+  return `${new Date(wholeSecondMs).toISOString().slice(0, 19)}${digits && `.${digits}`}Z`;
+}
+
 /** Seconds, milliseconds, microseconds or nanoseconds, from 2001 to 2286. */
 function fromEpoch(text: string): Time | undefined {
   const [, seconds, below, fraction = ''] = /^(\d{10})((?:\d{3}){0,3})(?:[.,](\d+))?$/.exec(text) ?? [];
   if (!seconds) return undefined;
-  const digits = `${below}${fraction}`.slice(0, 9).replace(/0+$/, '');
-  return {
-    at: `${new Date(Number(seconds) * 1000).toISOString().slice(0, 19)}${digits && `.${digits}`}Z`,
-    isZoneless: false,
-  };
+  return { at: inUtc(Number(seconds) * 1000, `${below}${fraction}`), isZoneless: false };
 }
 
 function dateOf(text: string, order: DateOrder): string | undefined {
@@ -53,10 +54,9 @@ export function readTime(written: string, order: DateOrder): Time | undefined {
   const [, hour = 0, minute, second, fraction = '', half, utc, zoneHours, zoneMinutes] = clock ?? [];
   if (half && Number(hour) > 12) return undefined;
   const hours = half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : hour;
-  const zone = zoneHours ? `${zoneHours}:${two(zoneMinutes)}`.replace(/[+-]00:00/, 'Z') : 'Z';
-  const digits = fraction.replace(/0+$/, '');
-  const at = `${date}T${two(hours)}:${two(minute)}:${two(second)}${digits && `.${digits}`}${zone}`;
-  return timeSchema.safeParse(at).success ? { at, isZoneless: !utc && !zoneHours } : undefined;
+  const local = `${date}T${two(hours)}:${two(minute)}:${two(second)}${zoneHours ?? '+00'}:${two(zoneMinutes)}`;
+  if (!timeSchema.safeParse(local).success) return undefined;
+  return { at: inUtc(millisecondsOf(local), fraction), isZoneless: !utc && !zoneHours };
 }
 
 /** The only order in which a time can be read, `either` if the two differ, and undefined if it makes no difference. */

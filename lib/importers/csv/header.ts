@@ -14,7 +14,14 @@ const NAMES = {
 } as const;
 
 export type Column = keyof typeof NAMES;
-export type Header = { line: number; delimiter: string; names: string[]; columns: Partial<Record<Column, number>> };
+/** `isPadded`: it has spaces around its delimiters, so the spaces around a text are not part of it either. */
+export type Header = {
+  isPadded: boolean;
+  line: number;
+  delimiter: string;
+  names: string[];
+  columns: Partial<Record<Column, number>>;
+};
 
 export const CSV_COLUMNS =
   'a sender ("from", "sender", "speaker" or "role") and a text ("text", "content" or "message")';
@@ -50,7 +57,13 @@ export function findHeader(head: string): Header | undefined {
       const names = cellsOf(line, delimiter);
       const columns = columnsOf(names);
       if (columns.from !== undefined && columns.text !== undefined)
-        return { line: index + 1, delimiter, names, columns };
+        return {
+          line: index + 1,
+          isPadded: line.includes(`${delimiter} `) || line.includes(` ${delimiter}`),
+          delimiter,
+          names,
+          columns,
+        };
     }
   }
   return undefined;

@@ -61,7 +61,7 @@ export async function* rowsOf(chunks: AsyncIterable<Buffer>, header: Header): As
   const parser = parse({
     delimiter: header.delimiter,
     record_delimiter: '\n',
-    trim: true,
+    trim: header.isPadded,
     relax_column_count: true,
     // Tab-separated files are mostly written with no quoting, so a quote in one is only a character.
     relax_quotes: header.delimiter === '\t',
@@ -70,7 +70,7 @@ export async function* rowsOf(chunks: AsyncIterable<Buffer>, header: Header): As
   let line = header.line;
   try {
     for await (const cells of pipeline(textOf(chunks, header), parser, () => {}) as AsyncIterable<string[]>) {
-      const isHeader = header.names.every((name, index) => cells[index] === name);
+      const isHeader = header.names.every((name, index) => cells[index]?.trim() === name);
       if (!isHeader && cells.some((cell) => cell.trim())) yield rowOf(cells, `line ${line}`, header);
       line += cells.join().split('\n').length;
     }

@@ -12,6 +12,8 @@ export type ImportSink = {
 };
 
 const SAVE_EVERY_MS = 250;
+/** A file with this many bad records in a row is not what it began as, and refusing each costs far more than reading it. */
+const SKIPS_IN_A_ROW = 20_000;
 
 function nothingKept({ skipped: [first], skippedCount }: ImportReport): HearsayError {
   if (!first) return new HearsayError('invalid_input', 'The file holds no messages, events or spans.');
@@ -31,6 +33,7 @@ export async function runImport(
   const counts = { bytes: 0, events: 0, spans: 0, stored: 0, duplicates: 0, skippedCount: 0, taskCount: 0 };
   const report: ImportReport = { ...file, state: 'running', ...counts, skipped: [], notes: [], tasks: [] };
   const tasks = new Set<string>();
+  let skipsInARow = 0;
   let savedAt = performance.now();
 
   async function store({ part, ...progress }: Reading): Promise<void> {
@@ -45,6 +48,12 @@ export async function runImport(
     report.duplicates += outcome.duplicates;
     report.skippedCount += skipped.length;
     report.skipped.push(...skipped.slice(0, LISTED.skipped - report.skipped.length).map(shortened));
+    skipsInARow = outcome.stored + outcome.duplicates > 0 ? 0 : skipsInARow + skipped.length;
+    const last = skipped.at(-1);
+    if (last && skipsInARow >= SKIPS_IN_A_ROW) {
+      const cause = `${SKIPS_IN_A_ROW.toLocaleString('en')} records in a row were skipped, so the rest was not read.`;
+      throw new HearsayError('invalid_input', `${cause} The last, at ${last.where}: ${last.reason}`);
+    }
     if (performance.now() - savedAt < SAVE_EVERY_MS) return;
     await sink.save(report);
     savedAt = performance.now();

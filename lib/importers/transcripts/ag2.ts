@@ -18,10 +18,16 @@ export const ag2: Dialect = {
     const spoken = messages.filter(
       ({ role, content }) => content && !/^(?:system|tool|function)$/.test(textIn(role) ?? ''),
     );
-    return spoken.some(({ role }) => role) && spoken.every(({ name }) => textIn(name));
+    const names = spoken.flatMap(({ name }) => textIn(name) ?? []);
+    const isNamed = names.length === spoken.length || (2 * names.length > spoken.length && new Set(names).size > 1);
+    return isNamed && spoken.some(({ role }) => role);
   },
   read(message) {
-    const { by, deeds } = openai.read({ role: 'assistant', ...message });
-    return { by, deeds: deeds.map((deed) => (deed.kind === 'message' ? { ...deed, plan: planIn(deed.text) } : deed)) };
+    const { by, role, deeds } = openai.read({ role: 'assistant', ...message });
+    return {
+      by,
+      role: by ? undefined : role,
+      deeds: deeds.map((deed) => (deed.kind === 'message' ? { ...deed, plan: planIn(deed.text) } : deed)),
+    };
   },
 };

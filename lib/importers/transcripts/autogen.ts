@@ -10,8 +10,8 @@ import { type Deed, isHuman } from './transcript.ts';
 const isMessage = (value: unknown): boolean => {
   const { type, source, content, role } = objectIn(value);
   if (type === 'FunctionExecutionResultMessage' || type === 'SystemMessage') return content !== undefined;
-  const isTyped = /(?:Message|Event)(?:\[.*\])?$/.test(textIn(type) ?? '');
-  return typeof source === 'string' && (isTyped || (type === undefined && role === undefined && content !== undefined));
+  const isTyped = /(?:Message|Event)(?:\[|$)/.test(textIn(type) ?? '');
+  return typeof source === 'string' && (isTyped || (role === undefined && content !== undefined));
 };
 
 /** A picture is `{data}`, in base64. */

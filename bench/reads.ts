@@ -64,6 +64,7 @@ const PAGES: Record<string, (site: Site) => string> = {
   Members: () => pagePaths.members('default'),
   Keys: () => pagePaths.keys('default'),
   'Administration log': () => pagePaths.administration('default'),
+  Ingestion: () => pagePaths.ingestion('default'),
   Connect: () => pagePaths.connect('default'),
   'Red team': () => pagePaths.redteamRuns('default'),
   'Red team run (34 and 340 episodes)': ({ run }) => run,
@@ -71,6 +72,9 @@ const PAGES: Record<string, (site: Site) => string> = {
 
 const ROUTES = [
   'stats',
+  'ingestion?range=week',
+  'ingestion/faults?limit=10',
+  'imports?limit=10',
   'tasks?limit=50',
   'tasks?limit=50&sort=events',
   'tasks?limit=50&search=nowhere',

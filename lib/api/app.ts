@@ -22,7 +22,7 @@ import { callerOf } from './authenticate.ts';
 import { BodyBudget, type Hold, readBody } from './body.ts';
 import { mountBrowserRoutes } from './browser/mount.ts';
 import { failureLog } from './failure-log.ts';
-import { noteFailure } from './note-failure.ts';
+import { noteFailure, noteStrayExport } from './note-failure.ts';
 import { describeApi } from './openapi.ts';
 import type { Route, Server } from './route.ts';
 import { ROUTES } from './routes/index.ts';
@@ -112,13 +112,14 @@ export async function createApi({
   mountBrowserRoutes(app, server, budget);
   app.get('/api/health', () => database.pool.query('SELECT 1').then(() => answerJson({ status: 'ok' })));
   app.on('GET', ['/api/openapi.json', '/api/v1/openapi.json'], () => answerJson(describeApi(ROUTES, origin)));
-  app.notFound((http) =>
-    answerError(
+  app.notFound(async (http) => {
+    await noteStrayExport(http, server);
+    return answerError(
       http,
       new HearsayError('not_found', `There is no ${http.req.method} route here. /api/openapi.json lists the routes.`),
       server,
-    ),
-  );
+    );
+  });
   app.onError((error, http) => answerError(http, error, server));
 
   return {

@@ -43,6 +43,14 @@ describe('the record of ingestion', () => {
     expect(await faultsOf('onlooker')).toMatchObject([{ where: 'whole request (403)' }]);
   });
 
+  it('says what is wrong with the address of an exporter that misses the route', async () => {
+    const { client } = await sender('astray');
+    expect((await client.call('POST', '/v1/traces/v1/traces', '{}')).status).toBe(404);
+    expect(await faultsOf('astray')).toMatchObject([
+      { channel: 'otlp', reason: expect.stringContaining('adds that path itself') },
+    ]);
+  });
+
   it("tells admins alone of strangers' requests, with none of their text", async () => {
     for (const headers of [{}, { authorization: 'Bearer SHOUT' }, { authorization: 'SHOUT' }])
       await new Client(admin.api, headers).call('POST', 'imports?name=SHOUT', 'SHOUT');

@@ -6,6 +6,7 @@ import type { Caller } from '../services/caller.ts';
 import type { Sender } from '../services/intake/intake.ts';
 import { isUnavailable } from '../store/database/unavailable.ts';
 import { NO_PROJECT } from '../store/intake/write.ts';
+import { callerOf } from './authenticate.ts';
 import type { Server } from './route.ts';
 
 const STRANGER: Sender = { project: { id: NO_PROJECT }, actor: { name: '' } };
@@ -46,4 +47,23 @@ export async function noteFailure(
         };
   const source = caller && channel === 'import' ? http.req.query('name') : undefined;
   server.services.intake.note(sender, { channel, source, refused: [{ where: `whole request (${status})`, reason }] });
+}
+
+const STRAY_EXPORTS: [path: RegExp, reason: string][] = [
+  [
+    /.\/v1\/traces\/?$/,
+    'Traces were sent to a longer path than /v1/traces. OTEL_EXPORTER_OTLP_ENDPOINT adds that path itself; OTEL_EXPORTER_OTLP_TRACES_ENDPOINT does not.',
+  ],
+  [
+    /\/v1\/(?:logs|metrics)$/,
+    'Logs or metrics were sent, and Hearsay takes only traces. Set OTEL_EXPORTER_OTLP_TRACES_ENDPOINT, and not OTEL_EXPORTER_OTLP_ENDPOINT.',
+  ],
+];
+
+/** An exporter with a slightly wrong address gets a 404, and drops its spans without a word. */
+export async function noteStrayExport(http: Context, server: Server): Promise<void> {
+  const reason = http.req.method === 'POST' && STRAY_EXPORTS.find(([path]) => path.test(http.req.path))?.[1];
+  if (!reason) return;
+  const sender = await callerOf(http, server).catch(() => STRANGER);
+  server.services.intake.note(sender, { channel: 'otlp', refused: [{ where: 'whole request (404)', reason }] });
 }

@@ -1,3 +1,4 @@
+import { fitName } from '../spans/fit.ts';
 import { type Transfer, transferOf } from '../spans/handoff-tools.ts';
 import type { Turn, TurnOf } from './transcript.ts';
 
@@ -39,7 +40,7 @@ export function findTransfers(turns: readonly Turn[], results: Map<Turn, TurnOf<
       const transfer = transferOf(turn.tool, turn.args);
       // A handoff that failed moved nothing.
       if (!transfer || (transfer.kind === 'handoff' && results.get(turn)?.ok === false)) continue;
-      transfers.set(turn, { ...transfer, to: speakers.get(spellingOf(transfer.to)) ?? transfer.to });
+      transfers.set(turn, { ...transfer, to: speakers.get(spellingOf(transfer.to)) ?? fitName(transfer.to) });
       latest = turn;
     } else if (turn.kind === 'message') {
       // AutoGen follows the call with a message that is the handoff itself.

@@ -3,6 +3,7 @@ import { isJsonObject, type JsonObject } from '../../protocol/fields.ts';
 import type { ImportOptions } from '../../protocol/imports.ts';
 import { parseRecord } from '../file/parse-record.ts';
 import type { JsonImporter, Piece } from '../importer.ts';
+import { fitName } from '../spans/fit.ts';
 import { TaskNamer } from '../task-namer.ts';
 import { dateOrderOf, readTime, ZONELESS_NOTE } from '../times.ts';
 import { digitsIn, objectIn } from '../traces/fields.ts';
@@ -40,7 +41,7 @@ function* piecesOf(
       yield { where, reason: 'It is not a message.' };
       continue;
     }
-    const { deeds, ...speaker } = dialect.read(value);
+    const { deeds, by, role } = dialect.read(value);
     const written = digitsIn(value.created_at ?? value.createdAt ?? value.timestamp);
     const isAmbiguous = written && !options.dates && dateOrderOf(written) !== undefined;
     const time = written && !isAmbiguous ? readTime(written, options.dates ?? 'day-first') : undefined;
@@ -50,7 +51,7 @@ function* piecesOf(
         note: "Some times could not be read with certainty. Their messages keep the file's order, and have the time in `meta`.",
       };
     const meta = written && !time ? { time: written } : undefined;
-    for (const deed of deeds) turns.push({ ...deed, ...speaker, where, entry, at: time?.at, meta });
+    for (const deed of deeds) turns.push({ ...deed, by: by && fitName(by), role, where, entry, at: time?.at, meta });
   }
   if (turns.length > 0)
     yield* eventsOfTranscript(session ?? namer.name(turns.map(({ where: _, ...turn }) => turn)), turns, options);

@@ -1,6 +1,7 @@
 // A message's content: a string, or blocks as OpenAI, Anthropic, Google, LangChain and the AI SDK write them.
 import { isJsonObject, type JsonObject } from '../../protocol/fields.ts';
 import { checkNesting, stringifyJson } from '../../protocol/json-value.ts';
+import { fitName } from '../spans/fit.ts';
 import { decoded } from '../spans/values.ts';
 import { objectIn, textIn } from '../traces/fields.ts';
 import type { Deed } from './transcript.ts';
@@ -32,7 +33,7 @@ function argsOf(written: unknown): JsonObject {
 export function callOf(value: unknown): Deed {
   const call = objectIn(value);
   const inner = objectIn(call.function ?? call.custom ?? call);
-  const tool = textIn(inner.name ?? call.toolName ?? call.type) ?? 'unnamed tool';
+  const tool = fitName(textIn(inner.name ?? call.toolName ?? call.type) ?? 'unnamed tool');
   const id = textIn(call.call_id ?? call.callId ?? call.toolCallId ?? call.toolUseId ?? call.id);
   return { kind: 'call', id, tool, args: argsOf(inner.arguments ?? inner.args ?? inner.input ?? inner.action) };
 }

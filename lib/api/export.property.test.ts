@@ -5,7 +5,8 @@ import { LogSigner, parseCheckpoint, VerifierKey } from '../proof/checkpoint.ts'
 import { writeHeader } from '../proof/export-format.ts';
 import { sha256 } from '../proof/merkle.ts';
 import { verifyExport } from '../proof/verify-export.ts';
-import { asInsider, eraseEvent, exportOf, fillLog } from './testing/proofs.ts';
+import { asInsider } from './testing/insider.ts';
+import { eraseEvent, exportOf, fillLog } from './testing/proofs.ts';
 import { note, ORIGIN, setUpScratchApi } from './testing/scratch-api.ts';
 
 const { admin, database } = setUpScratchApi();

@@ -3,11 +3,13 @@ import { parseCheckpoint, VerifierKey } from '../proof/checkpoint.ts';
 import { hashLeaf, verifyConsistency, verifyInclusion } from '../proof/merkle.ts';
 import { canonicalJson } from '../protocol/json-value.ts';
 import { checkProject, runToEnd } from '../services/proof/check.ts';
+import { checkpointSender } from '../services/proof/send-checkpoints.ts';
 import { Services } from '../services/services.ts';
 import { check, exportOf, fillLog } from './testing/proofs.ts';
+import { startReceiver } from './testing/receiver.ts';
 import { note, setUpScratchApi } from './testing/scratch-api.ts';
 
-const { admin, database, another } = setUpScratchApi();
+const { admin, database, another } = setUpScratchApi({ alertAllow: ['127.0.0.1'] });
 beforeAll(() => fillLog(admin, database()));
 
 test('each entry has a canonical leaf, and a proof under a signed checkpoint', async () => {
@@ -63,6 +65,32 @@ test('a checkpoint follows new events unasked', async () => {
     async () => expect(await admin.ok('GET', 'integrity')).toMatchObject({ uncovered: 0, refusal: null }),
     30_000,
   );
+});
+
+test('a webhook gets a signed checkpoint, and no other until its time has passed', async ({ onTestFinished }) => {
+  const receiver = await startReceiver();
+  onTestFinished(receiver.close);
+  const { pool } = database();
+  const growAndSend = async () => {
+    await admin.openTask();
+    await admin.ok('GET', 'integrity/checkpoint');
+    await checkpointSender.round(new Services(database(), console.error));
+    return (await pool.query("SELECT FROM alerts WHERE key LIKE 'checkpoint:%'")).rowCount;
+  };
+  expect(await growAndSend()).toBe(0);
+  await admin.ok('POST', 'alert-endpoints', {
+    name: 'Copy',
+    format: 'webhook',
+    url: receiver.url,
+    topics: ['checkpoint'],
+  });
+  expect([await growAndSend(), await growAndSend()]).toEqual([1, 1]);
+  await pool.query("UPDATE checkpoints SET sent_at = sent_at - interval '11 minutes'");
+  expect(await growAndSend()).toBe(2);
+
+  await vi.waitFor(() => expect(receiver.received).toHaveLength(2), 30_000);
+  const key = VerifierKey.parse((await admin.ok('GET', 'integrity')).key);
+  for (const { body } of receiver.received) expect(key.hasSigned(JSON.parse(body).data.checkpoint)).toBe(true);
 });
 
 test('two servers under load grow one tree, which passes checks made meanwhile', async () => {

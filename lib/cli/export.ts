@@ -25,7 +25,7 @@ export const exportCommand: Command = new Command('export')
   .requiredOption('-o, --out <file>', 'where to write JSON Lines; gzipped if it ends in .gz')
   .option('--task <id>', 'only this task')
   .option('--since <file>', "an earlier checkpoint that a task's export will be verified against")
-  .addHelpText('after', `${HELP}\n${connectionHelp('viewer', 'reviewer', 'runtime', 'admin')}`)
+  .addHelpText('after', `${HELP}\n${connectionHelp('viewer', 'reviewer', 'admin')}`)
   .action(reportingFailures(exportLog));
 
 async function exportLog({ out, task, since }: Options): Promise<void> {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { headerSchema } from '../../proof/export-format.ts';
 import { idSchema, nameSchema } from '../../protocol/fields.ts';
 import { checkpointSchema, consistencySchema, inclusionSchema, integritySchema } from '../../protocol/integrity.ts';
+import { MEMBER_ROLES } from '../../protocol/people-limits.ts';
 import { checkRunner } from '../../services/proof/check-runner.ts';
 import { exportLog } from '../../services/proof/export.ts';
 import { positionOfEvent, proveConsistency, proveInclusion } from '../../services/proof/proofs.ts';
@@ -15,6 +16,7 @@ const position = z.coerce.number().int().nonnegative();
 const size = z.coerce.number().int().positive();
 const treeSize = size.optional().describe("A checkpoint's size. By default, the tree's size now.");
 
+/** Whatever can show the administration log is for the roles that may read that. */
 export const integrityRoutes: Route[] = [
   route({
     method: 'GET',
@@ -53,7 +55,7 @@ export const integrityRoutes: Route[] = [
     path: '/api/v1/integrity/inclusion',
     operationId: 'proveInclusion',
     summary: 'Prove that the entry at a position is in the tree',
-    roles: OPERATORS,
+    roles: MEMBER_ROLES,
     query: z.object({ position: position.default(0), size: treeSize }),
     answer: inclusionSchema,
     handle: async ({ caller: { project }, query }, { services }) =>
@@ -85,7 +87,7 @@ export const integrityRoutes: Route[] = [
     path: '/api/v1/integrity/checks',
     operationId: 'startCheck',
     summary: 'Start a full check of the log and the derived tables, in the background',
-    roles: OPERATORS,
+    roles: MEMBER_ROLES,
     answer: integritySchema,
     async handle({ caller }, { services }) {
       await requestCheck(services.database.pool, caller.project.id);
@@ -99,7 +101,7 @@ export const integrityRoutes: Route[] = [
     path: '/api/v1/integrity/exports',
     operationId: 'exportLog',
     summary: 'Export the project or a task, on the record, as JSON Lines: this header, then each entry with its proof',
-    roles: OPERATORS,
+    roles: MEMBER_ROLES,
     query: z.object({
       task: nameSchema.optional(),
       since: size.optional().describe("An earlier checkpoint's size, to include the proof that the log extends it."),

@@ -4,9 +4,10 @@ import type { CheckResult } from '../../protocol/integrity.ts';
 import { SERVER } from '../../services/settings.ts';
 import type { Database } from '../../store/database/open.ts';
 import { recordErasure } from '../../store/proof/erasure.ts';
-import { inTransaction, type Sql } from '../../store/sql.ts';
+import { inTransaction } from '../../store/sql.ts';
 import { readTasks } from '../../store/tasks.ts';
 import { withdrawEvents } from '../../store/withdraw.ts';
+import { asInsider } from './insider.ts';
 import { type Client, note, ORIGIN, REVIEW, taskEvent } from './scratch-api.ts';
 
 export const PROJECT = 1;
@@ -32,14 +33,6 @@ export async function exportOf(client: Client, query = ''): Promise<Buffer> {
   const bytes = Buffer.from(await response.arrayBuffer());
   expect(response.status, bytes.toString('utf8', 0, 500)).toBe(200);
   return bytes;
-}
-
-/** Works as someone who owns the database, with the triggers off. */
-export function asInsider<Result>({ pool }: Database, work: (sql: Sql) => Promise<Result>): Promise<Result> {
-  return inTransaction(pool, async (sql) => {
-    await sql.query('SET LOCAL session_replication_role = replica');
-    return work(sql);
-  });
 }
 
 /** Erases one event on the record, and leaves `body` in its place. The derived tables stay as they are. */

@@ -1,7 +1,8 @@
 import { rm } from 'node:fs/promises';
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { asInsider, eraseEvent, fillLog, PROJECT } from '../../api/testing/proofs.ts';
+import { asInsider } from '../../api/testing/insider.ts';
+import { eraseEvent, fillLog, PROJECT } from '../../api/testing/proofs.ts';
 import { setUpScratchApi } from '../../api/testing/scratch-api.ts';
 import { readTables } from '../../store/backup/catalogue.ts';
 import { scratchFolder } from '../../store/database/scratch.ts';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
 /** A list page's title, with its filters. */
-export function PageBar({ title, children }: { title: string; children: ReactNode }): ReactNode {
+export function PageBar({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2.5">
       <h1 className="mr-3 font-semibold text-base">{title}</h1>

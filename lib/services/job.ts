@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isUnavailable } from '../store/database/unavailable.ts';
 import type { Services } from './services.ts';
@@ -28,6 +29,7 @@ export class JobRunner {
   constructor(private readonly services: Services) {}
 
   start(jobs: readonly Job[]): void {
+    setMaxListeners(0, this.stopping.signal);
     this.running.push(...jobs.map((job) => this.run(job)));
   }
 

@@ -4,7 +4,7 @@ import { objectIn } from '../traces/fields.ts';
 import type { Call } from './call.ts';
 import { fitArgs, fitName, fitValue } from './fit.ts';
 import { nameKey } from './roles.ts';
-import { hasWorked, type Run, wordsOf } from './run.ts';
+import { hasWorked, isUntraced, type Run, wordsOf } from './run.ts';
 import type { Timeline } from './timeline.ts';
 import { byMoment, type SpanNode } from './tree.ts';
 import { saidIn } from './words.ts';
@@ -18,7 +18,8 @@ const NO_STEP = '(own list)';
 export function plannerAmong(runs: Run[]): string | undefined {
   const leading = new Set<Run>();
   for (const run of runs) if (!run.caller || (leading.has(run.caller) && !hasWorked(run.caller))) leading.add(run);
-  return ([...leading].find(({ calls }) => calls.some(({ tool }) => isPlanTool(tool))) ?? runs[0])?.agent;
+  const keeper = [...leading].find(({ calls }) => calls.some(({ tool }) => isPlanTool(tool)));
+  return (keeper ?? runs.find((run) => !run.caller && !isUntraced(run)) ?? runs[0])?.agent;
 }
 
 /** Such a call is told by its messages alone. A result would pass the delegate's word off as a recorded success. */

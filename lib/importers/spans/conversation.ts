@@ -1,8 +1,9 @@
 // Who said what to whom. Spans record each agent's input and output; the sender and receiver follow from how runs relate.
 import { hasFailed } from './call.ts';
+import { messagesOfModel, type Side } from './content.ts';
 import { type Handoff, handoffsOf } from './handoffs.ts';
 import { predecessorOf } from './roles.ts';
-import { type Run, saidBy, wordsOf } from './run.ts';
+import { isUntraced, type Run, saidBy, wordsOf } from './run.ts';
 import type { Timeline } from './timeline.ts';
 import { byMoment, type SpanNode } from './tree.ts';
 import { saidIn } from './words.ts';
@@ -20,13 +21,29 @@ function ownWords(run: Run): string | undefined {
   return words && !HANDOVER_NOTE.test(words) ? words : undefined;
 }
 
-/** What the spans around the outermost agent recorded: the user's own words, before a framework made a prompt of them. */
-function wordsAround(run: Run): string | undefined {
-  let words = saidIn(run.node.span.resource.attributes['langfuse.trace.input'], 'input').words;
+/** What the spans around an outermost run recorded, such as the user's own words before a framework made a prompt of them. */
+function wordsAround(run: Run, side: Side): string | undefined {
+  let words = saidIn(run.node.span.resource.attributes[`langfuse.trace.${side}`], side).words;
   let node: SpanNode | undefined = run.node.parent;
   for (let turn = 0; node && words === undefined && turn < MOST_WRAPPERS; turn++, node = node.parent)
-    words = saidBy(node, 'input').words;
+    words = saidBy(node, side).words;
   return words;
+}
+
+/** Whether a run with no answer gave none, as against its answer not having been recorded. */
+function endedSilently(run: Run): boolean {
+  if (hasFailed(run.node.span) || run.via?.ok === false) return true;
+  const model = run.models.at(-1);
+  if (run.caller) return false;
+  return model ? messagesOfModel(model.span, 'output') !== undefined : wordsOf(run, 'input') !== undefined;
+}
+
+/** Work outside any agent's span is a party to messages only if a model did it, and no traced agent accounts for the run. */
+function speakersAmong(runs: Run[]): Run[] {
+  const hasTraced = runs.some((run) => !run.caller && !isUntraced(run));
+  const speaks = (run: Run): boolean =>
+    !isUntraced(run) || (!hasTraced && (run.models.length > 0 || wordsAround(run, 'input') !== undefined));
+  return runs.filter(speaks);
 }
 
 function lastWorkOf({ models, calls, start }: Run): bigint {
@@ -50,7 +67,7 @@ class Conversation {
   ) {}
 
   private ask(run: Run, from: string, text: string | undefined, asker = from): void {
-    this.timeline.say(run.node, 'request', run.start, { from, to: run.agent, text });
+    this.timeline.say(run.node, isUntraced(run) ? 'prompt' : 'request', run.start, { from, to: run.agent, text });
     this.askers.set(run, asker);
   }
 
@@ -76,7 +93,7 @@ class Conversation {
     if (!previous && !named) {
       const own = wordsOf(run, 'input');
       const isPrompt = run.frames.length === 0 || own === undefined;
-      this.goal = (isPrompt ? wordsAround(run) : undefined) ?? own;
+      this.goal = (isPrompt ? wordsAround(run, 'input') : undefined) ?? own;
       this.ask(run, principal, this.goal);
       return;
     }
@@ -112,11 +129,10 @@ class Conversation {
       // It had the last word after all, so its successor answered it.
       this.askers.set(successor as Run, run.agent);
     }
-    const text = wordsOf(run, 'output');
-    const failed = hasFailed(run.node.span) || run.via?.ok === false;
-    const onlyRoutes = !run.caller && run.models.length + run.calls.length === 0 && wordsOf(run, 'input') !== undefined;
-    if (text === undefined && (failed || onlyRoutes)) return;
-    this.timeline.say(run.node, 'reply', run.end, { from: run.agent, to: this.askerOf(run), text });
+    const text = wordsOf(run, 'output') ?? (run === this.previous ? wordsAround(run, 'output') : undefined);
+    if (text === undefined && endedSilently(run)) return;
+    const part = isUntraced(run) ? 'answer' : 'reply';
+    this.timeline.say(run.node, part, run.end, { from: run.agent, to: this.askerOf(run), text });
   }
 }
 
@@ -124,11 +140,12 @@ class Conversation {
 export function converse(runs: Run[], timeline: Timeline, company: Company): { goal?: string; handed: Set<SpanNode> } {
   const conversation = new Conversation(timeline, company);
   const handoffs = handoffsOf(runs, company.nameOf);
+  const speakers = speakersAmong(runs);
   const turns = [
-    ...runs.map((run) => ({ moment: run.start, take: () => conversation.begin(run) })),
+    ...speakers.map((run) => ({ moment: run.start, take: () => conversation.begin(run) })),
     ...handoffs.map((handoff) => ({ moment: handoff.node.start, take: () => conversation.handOver(handoff) })),
   ];
   for (const { take } of turns.sort((one, other) => byMoment(one.moment, other.moment))) take();
-  for (const run of runs) conversation.finish(run);
+  for (const run of speakers) conversation.finish(run);
   return { goal: conversation.goal, handed: new Set(handoffs.map(({ node }) => node)) };
 }

@@ -14,13 +14,20 @@ const from =
   (span) =>
     scope.test(span.scope.name);
 
+/** Its Python packages share their names with OpenTelemetry's own, whose versions are betas or have few minor numbers. */
+const isOpenLlmetry: Sign = ({ attributes, scope }) =>
+  attributes['traceloop.span.kind'] !== undefined ||
+  scope.name.startsWith('@traceloop/') ||
+  (scope.name.startsWith('opentelemetry.instrumentation.') && /^0\.\d\d\.\d+$/.test(scope.version ?? ''));
+
 /** The first sign that fits decides. */
 const SETTINGS: [Sign, string][] = [
   [has('openinference.span.kind'), 'OPENINFERENCE_HIDE_INPUTS=false and OPENINFERENCE_HIDE_OUTPUTS=false'],
   [from(/^gcp\.vertex\.agent/), 'ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true'],
   [from(/^pydantic-ai/), 'InstrumentationSettings(include_content=True)'],
   [has('ai.operationId'), 'recordInputs: true and recordOutputs: true in the telemetry options'],
-  [has('traceloop.span.kind'), 'TRACELOOP_TRACE_CONTENT=true'],
+  [isOpenLlmetry, 'TRACELOOP_TRACE_CONTENT=true'],
+  [has('monocle_apptrace.version'), 'a Monocle output processor with data.input and data.output events'],
   [from(/^langfuse/), 'capture_input=True and capture_output=True on @observe'],
 ];
 

@@ -32,6 +32,8 @@ export function newRun(agent: string, node: SpanNode, caller?: Run, via?: Call):
 export const hasWorked = ({ models, calls, handoffs }: Run): boolean =>
   models.length + calls.length + handoffs.length > 0;
 
+export const isUntraced = ({ frames, via }: Run): boolean => frames.length === 0 && !via;
+
 export const saidBy = ({ span }: SpanNode, side: Side): Said => saidIn(contentOf(span, side, false), side);
 
 /** Nested instrumentations trace one request to a model more than once, and not all of them with its content. */

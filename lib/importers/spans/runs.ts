@@ -52,8 +52,8 @@ class Runs {
       run.frames.push(node);
       return { run };
     }
-    // A name that is only a class's would make a delegate and its caller one agent.
-    const own = call && (!name || (!stated && run && isSame(name, run.agent))) ? call.tool : name;
+    // A class's name, or a framework's default, would make a delegate and its caller one agent.
+    const own = call && (!name || (run && isSame(name, run.agent))) ? call.tool : name;
     const entered = this.add(
       newRun(call?.transfer && !stated ? call.transfer.to : (own ?? this.nameless(node)), node, run, call),
     );

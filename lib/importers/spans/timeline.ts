@@ -7,8 +7,8 @@ import { byMoment, type Moment, type SpanNode } from './tree.ts';
 
 type Body<Event = SentEvent> = Event extends unknown ? Omit<Event, 'id' | 'task' | 'at' | 'meta'> : never;
 
-/** What an event is to its span. A span gives at most one of each. */
-type Part = 'request' | 'reply' | 'handoff' | 'call' | 'result' | 'plan';
+/** What an event is to its span. A span gives at most one of each. An agent with no span borrows one, for its prompt and answer. */
+type Part = 'request' | 'reply' | 'prompt' | 'answer' | 'handoff' | 'call' | 'result' | 'plan';
 
 type Draft = { id: string; node: SpanNode; moment: Moment; body: Body; lacksText?: boolean };
 
@@ -41,8 +41,7 @@ export class Timeline {
   }
 
   say(node: SpanNode, part: Part, moment: Moment, { from, to, text }: Message): void {
-    if (from !== to)
-      this.add(node, part, moment, { type: 'message', from, to, text: fitText(text ?? '') }, text === undefined);
+    this.add(node, part, moment, { type: 'message', from, to, text: fitText(text ?? '') }, text === undefined);
   }
 
   /** The events in order, after the task's own if that is given. A time that ties with the last moves on a nanosecond. */

@@ -147,6 +147,19 @@ describe('search', () => {
     expect(await idsOf('plan-changes?search="remove run the tests"')).toEqual(['ungrounded']);
   });
 
+  test('loses nothing under a filter that many rows pass, or when it must stop and go on', async () => {
+    const texts = Array.from({ length: 4500 }, (_, n) => `${n === 3 ? 'tick tock' : 'tock tick'} lot${n % 10}`);
+    await admin.ok(
+      'POST',
+      'events',
+      texts.map((text, n) => note(`bulk-${n % 50}`, `b${n}`, { text, from: `bulk${n % 3}` })),
+    );
+    const found = await idsOf('messages?search=lot4&agent=bulk1', 40);
+    expect(found.sort()).toEqual(Array.from({ length: 150 }, (_, n) => `b${4 + 30 * n}`).sort());
+    expect(await admin.ok('GET', 'messages?search="tick tock"')).toMatchObject({ items: [], next: expect.any(String) });
+    expect(await search('"tick tock"', '&agent=bulk0')).toEqual(['b3']);
+  });
+
   test('excerpts a long message around its match', async () => {
     const [{ text, matches }] = await admin.list('messages?search=验证 cafe');
     expect(text.length).toBeLessThan(250);

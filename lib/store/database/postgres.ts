@@ -7,8 +7,10 @@ type ServerFacts = { version: number; encoding: string };
 
 // Every other value of synchronous_commit flushes locally, and some promise more than `on`, so only `off` is raised.
 // Prisma reads timestamps as UTC whatever offset they carry.
+// The planner overestimates queries made of many seeks, and compiling one takes a hundred times as long as running it.
 const SESSION_SETTINGS = `
   SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+  SET jit = off;
   SET TIME ZONE 'UTC'`;
 
 /** Connects to a Postgres server, or throws an error that says why it will not do. No error holds the password. */

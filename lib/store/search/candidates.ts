@@ -37,10 +37,10 @@ export async function findCandidates(
   projectId: number,
   terms: number[],
   before: number,
-  among?: number[],
+  among?: Stretch,
 ): Promise<Stretch> {
   const stretches = await readStretches(sql, projectId, terms, before);
-  if (among) stretches.push({ positions: among.filter((position) => position < before), floor: 0 });
+  if (among) stretches.push({ ...among, positions: among.positions.filter((position) => position < before) });
   const [lead = { positions: [], floor: 0 }, ...others] = stretches.sort(
     (one, other) => one.floor - other.floor || one.positions.length - other.positions.length,
   );

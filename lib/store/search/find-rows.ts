@@ -5,35 +5,24 @@ import { joinEvents, ROW_COLUMNS, type Row, type RowEvent } from '../index/list-
 import { ROWS_AN_EVENT } from '../index/positions.ts';
 import { int8Array } from '../index/write-rows.ts';
 import { decodeCursor, encodeCursor } from '../queries/cursor.ts';
+import { logSize } from '../sequence.ts';
 import type { Sql } from '../sql.ts';
 import { findCandidates } from './candidates.ts';
+import { allPassing, isNarrowed, latestPassing } from './passing.ts';
 
-/** A filter that passes no more rows than this is treated as one more term. */
-const FEW_ROWS = 2000;
 const CANDIDATES_A_ROUND = 2000;
 const TEXTS_A_ROUND = 250;
 /** A search that has not filled its page by then answers with what it has, and a cursor to go on from. */
 const MOST_ROUNDS = 8;
 
+const cursorSchema = z.tuple([
+  z
+    .int()
+    .min(0)
+    .max(Number.MAX_SAFE_INTEGER / ROWS_AN_EVENT),
+]);
+
 const positionOfRow = ({ ordinal }: Row): number => ordinal / ROWS_AN_EVENT;
-
-function isNarrowed({ kind: _, facets = {}, ...rest }: RowFilter): boolean {
-  return Object.values({ ...rest, ...facets }).some((value) => value !== undefined);
-}
-
-async function positionsIfFew(sql: Sql, projectId: number, filter: RowFilter): Promise<number[] | undefined> {
-  if (!isNarrowed(filter)) return undefined;
-  const values: unknown[] = [projectId, filter.from ?? -END_OF_TIME, filter.to ?? END_OF_TIME];
-  const { rows } = await sql.query<{ positions: number[] | null }>(
-    `SELECT CASE WHEN count(*) <= ${FEW_ROWS} THEN coalesce(json_agg(position ORDER BY position), '[]') END AS positions FROM (
-       SELECT ordinal / ${ROWS_AN_EVENT} AS position FROM index_classes AS class,
-       LATERAL (SELECT ordinal FROM index_rows WHERE class_id = class.id AND at >= $2 AND at < $3 ORDER BY at OFFSET 0) AS found
-       WHERE ${classCondition(filter, values)} LIMIT ${FEW_ROWS + 1}
-     ) AS passing`,
-    values,
-  );
-  return rows[0]?.positions ?? undefined;
-}
 
 /** The first `limit` of the positions whose own rows pass the filter. */
 async function rowsAt(
@@ -71,13 +60,16 @@ export async function findRows<Item>(
   { cursor, limit }: PageQuery,
 ): Promise<Page<Item>> {
   if (terms.length === 0) return { items: [], next: null };
-  let before = decodeCursor(z.tuple([z.int().min(0)]), cursor)?.[0] ?? Number.MAX_SAFE_INTEGER;
-  const among = await positionsIfFew(sql, projectId, filter);
+  let before = decodeCursor(cursorSchema, cursor)?.[0] ?? (await logSize(sql, projectId));
+  const narrowed = isNarrowed(filter);
+  const few = narrowed ? await allPassing(sql, projectId, filter) : undefined;
   const items: Item[] = [];
   for (let round = 0; round < MOST_ROUNDS && before > 0; round++) {
+    // Most candidates match, so it reads only those that the page lacks, and more each time that they fall short.
+    const wanted = Math.min((limit + 1 - items.length) * 4 ** round, Math.max(limit + 1, TEXTS_A_ROUND));
+    const among = few ?? (narrowed ? await latestPassing(sql, projectId, filter, before, wanted) : undefined);
     const { positions, floor } = await findCandidates(sql, projectId, terms, before, among);
     const tried = positions.slice(-CANDIDATES_A_ROUND).reverse();
-    const wanted = round === 0 ? limit + 1 : Math.max(limit + 1, TEXTS_A_ROUND);
     const rows = await rowsAt(sql, projectId, filter, tried, wanted);
     const { joined, read: passed } = await joinEvents(sql, projectId, rows);
     for (const row of joined) {

@@ -30,7 +30,7 @@ function onlyAsks(run: Run): boolean {
   return via.output === undefined || saidIn(via.output, 'output').words === wordsOf(run, 'output');
 }
 
-function addCall(timeline: Timeline, by: string, { node, tool, args, output, ok }: Call): void {
+function addCall(timeline: Timeline, by: string, { node, tool, args, output, ok, unanswered }: Call): void {
   const isList = isPlanTool(tool);
   const body = {
     type: 'tool_call' as const,
@@ -45,7 +45,8 @@ function addCall(timeline: Timeline, by: string, { node, tool, args, output, ok 
     isList ? { ...body, step: NO_STEP } : body,
     isList && args === undefined,
   );
-  timeline.add(node, 'result', node.end, { type: 'tool_result', by, call, ok, output: fitValue(output) });
+  if (!unanswered)
+    timeline.add(node, 'result', node.end, { type: 'tool_result', by, call, ok, output: fitValue(output) });
 }
 
 export type Planning = { planner?: string; todos: TodoList };

@@ -8,7 +8,15 @@ import { toolNameOf } from './roles.ts';
 import type { SpanNode } from './tree.ts';
 import { decoded, decodedArguments } from './values.ts';
 
-export type Call = { node: SpanNode; tool: string; args: unknown; output: unknown; ok: boolean; transfer?: Transfer };
+export type Call = {
+  node: SpanNode;
+  tool: string;
+  args: unknown;
+  output: unknown;
+  ok: boolean;
+  transfer?: Transfer;
+  unanswered?: boolean;
+};
 
 /** The one part of the one message in which some instrumentations wrap a call or its result. */
 function lonePart(value: unknown): JsonObject {
@@ -28,7 +36,7 @@ function argumentsOf(span: Span): unknown {
 function resultOf(span: Span): { output: unknown; failed: boolean } {
   const whole = decoded(contentOf(span, 'output', true));
   const outer = objectIn(whole);
-  const wrapped = 'kwargs' in outer && 'output' in outer ? objectIn(outer.output) : outer;
+  const wrapped = isJsonObject(outer.output) ? outer.output : outer;
   const message = objectIn(wrapped.kwargs ?? wrapped.data ?? wrapped);
   if (message.tool_call_id !== undefined) return { output: message.content, failed: message.status === 'error' };
   return { output: lonePart(whole).response ?? whole, failed: outer.isError === true || outer.is_error === true };

@@ -32,6 +32,15 @@ const args = fc.oneof(
 const sketch = fc.oneof(
   fc.tuple(name, words, words).map(([who, ...said]) => agent(who, said)),
   fc.tuple(toolName, args, args).map((call) => tool(...call)),
+  toolName.map((called) => {
+    const parts = ['tool_call', 'tool_call', 'tool_call_response'].map((type) => ({ type, id: '1', name: called }));
+    const messages = [{ role: 'assistant', parts }];
+    return span('chat', {
+      'gen_ai.operation.name': 'chat',
+      'gen_ai.input.messages': messages,
+      'gen_ai.output.messages': messages,
+    });
+  }),
   name.map((to) => span(`handoff to ${to}`, {})),
   fc.tuple(name, fc.constantFrom('AGENT', 'LLM', 'CHAIN', 'TOOL'), args, name).map(([title, kind, value, node]) =>
     span(title, {

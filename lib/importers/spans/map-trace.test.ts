@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { mapTrace } from './map-trace.ts';
 import { sessionOf } from './session.ts';
-import { agent, span, tell, tool, traceOf } from './testing/spans.ts';
+import { agent, span, tell, told, tool, traceOf } from './testing/spans.ts';
 
 const map = (spans, context = {}) => mapTrace(spans, { task: 't', cast: {}, ...context });
-const told = (...roots) => tell(map(traceOf(...roots)).events);
 const todos = (...items) => tool('write_todos', { todos: items.map(([content, status]) => ({ content, status })) });
 const failing = (sketch) => ({ ...sketch, status: { code: 'error', message: 'timed out' } });
 
@@ -125,112 +124,6 @@ test('the cast names the principal and the planner', () => {
   expect(lines).toEqual(expect.arrayContaining(['owner > lead: Go', 'architect plans A (pending)']));
 });
 
-test.each([
-  [{}, 'OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT'],
-  [{ scope: { name: 'gcp.vertex.agent' } }, 'ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS'],
-  [{ scope: { name: 'opentelemetry.instrumentation.crewai', version: '0.47.1' } }, 'TRACELOOP_TRACE_CONTENT'],
-  [{ attributes: { 'openinference.span.kind': 'AGENT', 'input.value': '__REDACTED__' } }, 'OPENINFERENCE_HIDE_INPUTS'],
-])('a message whose text was not recorded names the setting (%#)', (source, setting) => {
-  const [, request, reply] = map(traceOf({ ...agent('lead', []), ...source })).events;
-  const missing = { text: '', meta: { span: 's1', missingText: expect.stringContaining(setting) } };
-  expect([request, reply]).toMatchObject([missing, missing]);
-});
-
-const event = (name, attributes) => ({ name, time: 0n, attributes });
-const numbered = (prefix, field) => ({
-  [`${prefix[0]}.10.${field}role`]: 'user',
-  [`${prefix[0]}.10.${field}content`]: 'Q',
-  [`${prefix[0]}.2.${field}role`]: 'user',
-  [`${prefix[0]}.2.${field}content`]: 'Earlier',
-  [`${prefix[1]}.0.${field}role`]: 'assistant',
-  [`${prefix[1]}.0.${field}content`]: 'A',
-});
-const history = [
-  { role: 'user', parts: [{ type: 'text', content: 'Q' }] },
-  { role: 'user', parts: [{ type: 'tool_call_response', result: 'R' }] },
-  {
-    role: 'assistant',
-    parts: [
-      { type: 'thinking', content: 'Hm' },
-      { type: 'text', content: 'A' },
-    ],
-  },
-];
-
-test.each([
-  ['numbered GenAI', { attributes: numbered(['gen_ai.prompt', 'gen_ai.completion'], '') }],
-  [
-    'numbered OpenInference',
-    {
-      attributes: {
-        'openinference.span.kind': 'LLM',
-        ...numbered(['llm.input_messages', 'llm.output_messages'], 'message.'),
-      },
-    },
-  ],
-  [
-    'span events',
-    { events: [event('gen_ai.user.message', { content: '[{"text":"Q"}]' }), event('gen_ai.choice', { message: 'A' })] },
-  ],
-  [
-    'one event',
-    {
-      events: [
-        event('gen_ai.client.inference.operation.details', {
-          'gen_ai.input.messages': history,
-          'gen_ai.output.messages': history,
-        }),
-      ],
-    },
-  ],
-  [
-    'Monocle',
-    {
-      attributes: { 'span.type': 'inference' },
-      events: [event('data.input', { input: ['{"human":"Q"}'] }), event('data.output', { response: '{"ai":"A"}' })],
-    },
-  ],
-  ['Pydantic AI', { attributes: { 'pydantic_ai.all_messages': JSON.stringify(history) } }],
-  [
-    'AI SDK',
-    {
-      attributes: {
-        'ai.operationId': 'ai.generateText',
-        'ai.prompt': '{"system":"S","prompt":"Q"}',
-        'ai.response.text': 'A',
-      },
-    },
-  ],
-])('text is read from %s', (_, sketch) => {
-  const attributes = { 'gen_ai.request.model': 'm', ...sketch.attributes };
-  expect(told({ name: 'ai.call', ...sketch, attributes })).toEqual(['user > agent: Q', 'agent > user: A']);
-});
-
-test("a graph's nodes are its agents, unless the graph is one agent's loop", () => {
-  const traced = (kind, node, input?, output?) => ({
-    'openinference.span.kind': kind,
-    metadata: JSON.stringify({ langgraph_node: node }),
-    'input.value': input,
-    'output.value': output,
-  });
-  const step = (name, output) => span(name, traced('AGENT', name, 'Q', output), span('Chat', traced('LLM', name)));
-  const graph = (...steps) => span('desk', traced('CHAIN', undefined, 'Q', 'A'), ...steps);
-  expect(told(graph(step('writer', 'Draft'), step('editor', 'A')))).toEqual([
-    'user > writer: Q',
-    'writer > editor: Draft',
-    'editor > user: A',
-  ]);
-  expect(told(graph(step('agent', 'Hm'), step('agent', 'A')))).toEqual(['user > desk: Q', 'desk > user: A']);
-});
-
-test('arguments keep long integers, and are read from Python dicts', () => {
-  const call = (text) => told(span('pay', { 'openinference.span.kind': 'TOOL', 'input.value': text }))[0];
-  expect(call('{"to":12345678901234567891}')).toBe('agent calls pay {"to":{"$number":"12345678901234567891"}}');
-  expect(call(`{'note': "it's True", 'now': True, 'q': 'a "b"'}`)).toBe(
-    `agent calls pay {"note":"it's True","now":true,"q":"a \\"b\\""}`,
-  );
-});
-
 test("a remote agent whose clock runs ahead still answers before its caller's next step", () => {
   const spans = traceOf(
     agent('lead', ['Go', 'Done'], tool('ask', {}, 'Hi', agent('far', ['Hello', 'Hi'])), todos(['A', 'pending'])),
@@ -244,6 +137,13 @@ test("a remote agent whose clock runs ahead still answers before its caller's ne
   expect(tell(map(spans.map((one) => (one.spanId === 's3' ? ahead(one) : one))).events)).toEqual(
     tell(map(spans).events),
   );
+});
+
+test('starts that were rounded down to a millisecond do not put a revision before the reply that came first', () => {
+  const at = (start, end, sketch) => ({ ...sketch, start: BigInt(start * 1e6), end: BigInt(end * 1e6) });
+  const ask = at(1, 5.5, tool('ask', {}, 'Hi', at(2, 5.75, agent('peer', ['Hello', 'Hi']))));
+  const lines = told(at(1, 9, agent('lead', ['Go', 'Done'], ask, at(5, 5.25, todos(['A', 'pending'])))));
+  expect(lines.slice(2, 4)).toEqual(['peer > lead: Hi', 'lead plans A (pending)']);
 });
 
 test('the session is that of the earliest span with the best-known attribute, in any order', () => {

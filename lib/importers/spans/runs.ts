@@ -3,8 +3,9 @@ import { type Call, callOf } from './call.ts';
 import { contentOf } from './content.ts';
 import { recastGraphs } from './langgraph.ts';
 import { impliedAgentOf, nameKey, ownerOf, statedAgentOf } from './roles.ts';
-import { hasWorked, newRun, type Run, wordsOf } from './run.ts';
+import { hasWorked, isUntraced, newRun, type Run, wordsOf } from './run.ts';
 import { byMoment, type SpanNode } from './tree.ts';
+import { untracedCallsOf } from './untraced-calls.ts';
 import { saidIn } from './words.ts';
 
 /** The run that a span is part of, and the call of that run that it is inside. */
@@ -46,7 +47,7 @@ class Runs {
     const name = stated ?? impliedAgentOf(node.span);
     const isDelegate = run?.via?.node === run?.node && run?.frames.length === 0;
     // A client and a server, or two instrumentations, each trace the same run.
-    if (run && !call && (isDelegate || name === undefined || isSame(name, run.agent))) {
+    if (run && !isUntraced(run) && !call && (isDelegate || name === undefined || isSame(name, run.agent))) {
       if (stated && stated !== run.via?.tool && stated !== 'LangGraph') run.agent = stated;
       if (isDelegate) run.node = node;
       run.frames.push(node);
@@ -140,5 +141,7 @@ export function runsOf(nodes: SpanNode[], nameless: (node: SpanNode) => string):
   const ordered = runs.all.sort((one, other) => byMoment(one.start, other.start));
   adoptDelegates(ordered);
   const callers = new Set(ordered.map(({ caller }) => caller));
+  for (const run of ordered)
+    if (run.calls.length + run.handoffs.length === 0 && !callers.has(run)) run.calls = untracedCallsOf(run.models);
   return ordered.filter((run, index) => callers.has(run) || !isEcho(run, ordered[index + 1]));
 }

@@ -35,7 +35,7 @@ export class Timeline {
   /** Returns the event's id. Events of one moment keep the order in which they were added. */
   add(node: SpanNode, part: Part, moment: Moment, body: Body, lacksText?: boolean): string {
     const { spanId } = node.span;
-    const id = `${this.traceTag}-${spanId.length > LONGEST_SPAN_ID ? shortHash(spanId) : spanId}-${part}`;
+    const id = `${this.traceTag}-${spanId.length > LONGEST_SPAN_ID ? shortHash(spanId) : spanId}-${part}${node.ordinal ?? ''}`;
     this.drafts.push({ id, node, moment, body, lacksText });
     return id;
   }

@@ -10,12 +10,17 @@ export type SpanNode = {
   role: Role;
   parent?: SpanNode;
   children: SpanNode[];
+  /** The sibling that starts next. */
+  next?: SpanNode;
+  /** Tells apart the calls that one model's span stands for. */
+  ordinal?: number;
   start: Moment;
   end: Moment;
 };
 
 /** In the year 2255. Later times would not fit the signed 64 bits in which events are ordered. */
 const LATEST = 9n * 10n ** 18n;
+const MILLISECOND = 1_000_000n;
 
 const compare = <Value>(one: Value, other: Value): number => (one < other ? -1 : one > other ? 1 : 0);
 const within = (time: bigint, low: bigint, high: bigint): bigint => (time < low ? low : time > high ? high : time);
@@ -35,15 +40,25 @@ function cutCycles(nodes: SpanNode[]): void {
   }
 }
 
-/** Clocks differ between services. A span cannot start before its parent, and a remote call that would fit ends within it. */
-function settleTimes({ span, parent, start, end }: SpanNode): void {
-  const isRemote =
-    parent && parent.span.resource.attributes['service.name'] !== span.resource.attributes['service.name'];
+/** The time by which a span must have ended, if its own may be wrong. */
+function deadlineOf({ span, parent, next }: SpanNode): bigint {
+  // The JavaScript SDK rounds each start down to a millisecond and keeps the duration, so spans seem to overlap.
+  const overruns = (limit: bigint): boolean => span.end > limit && span.end - limit < MILLISECOND;
+  const nextStart =
+    next && next.span.start % MILLISECOND === 0n && overruns(next.span.start) ? next.span.start : LATEST;
+  if (!parent) return within(nextStart, 0n, LATEST);
+  // Clocks differ between services, so a remote call that would fit in its parent ends within it.
+  const isRemote = parent.span.resource.attributes['service.name'] !== span.resource.attributes['service.name'];
   const fits = isRemote && span.kind !== 'consumer' && span.end - span.start <= parent.span.end - parent.span.start;
-  // Whatever held the parent back holds its children too.
-  const latest = parent && (fits || parent.end.time < parent.span.end) ? parent.end.time : LATEST;
-  start.time = within(span.start, parent?.start.time ?? 0n, latest);
-  end.time = within(span.end, start.time, latest);
+  const heldBack = parent.end.time < parent.span.end;
+  return within(nextStart, parent.start.time, fits || heldBack || overruns(parent.end.time) ? parent.end.time : LATEST);
+}
+
+function settleTimes(node: SpanNode): void {
+  const { span, parent, start, end } = node;
+  const deadline = deadlineOf(node);
+  start.time = within(span.start, parent?.start.time ?? 0n, deadline);
+  end.time = within(span.end, start.time, deadline);
 }
 
 /** The nodes, each before its descendants, and siblings by their start. */
@@ -54,6 +69,7 @@ export function treeOf(spans: readonly Span[]): SpanNode[] {
       role: roleOf(span),
       parent: undefined,
       children: [],
+      next: undefined,
       start: { time: 0n, tick: 0 },
       end: { time: 0n, tick: 0 },
     }),
@@ -61,10 +77,16 @@ export function treeOf(spans: readonly Span[]): SpanNode[] {
   const byId = new Map(nodes.map((node) => [node.span.spanId, node]));
   for (const node of nodes) node.parent = node.span.parentId === undefined ? undefined : byId.get(node.span.parentId);
   cutCycles(nodes);
-  for (const node of nodes) node.parent?.children.push(node);
+  const roots: SpanNode[] = [];
+  for (const node of nodes) {
+    const siblings = node.parent?.children ?? roots;
+    const last = siblings.at(-1);
+    if (last) last.next = node;
+    siblings.push(node);
+  }
 
   const ordered: SpanNode[] = [];
-  const stack = nodes.filter(({ parent }) => !parent).reverse();
+  const stack = roots.reverse();
   for (let tick = 1, node = stack.pop(); node; tick++, node = stack.pop()) {
     if (node.start.tick > 0) {
       node.end.tick = tick;

@@ -1,6 +1,7 @@
 // Builds traces for tests, and tells their events in one line each.
 import type { SentEvent } from '../../../protocol/events.ts';
 import type { Attributes, Span } from '../../../protocol/span.ts';
+import { mapTrace } from '../map-trace.ts';
 
 export type Sketch = Partial<Span> & { name: string; children?: Sketch[] };
 
@@ -71,3 +72,5 @@ export function tell(events: SentEvent[]): string[] {
     return `${event.by} plans ${event.steps?.map(({ title, status }) => `${title} (${status})`).join(', ')}`;
   });
 }
+
+export const told = (...roots: Sketch[]): string[] => tell(mapTrace(traceOf(...roots), { task: 't', cast: {} }).events);

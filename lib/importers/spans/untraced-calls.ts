@@ -1,0 +1,62 @@
+// Where only an agent's model is traced, its calls are in one response and their results in the next request.
+import type { JsonObject } from '../../protocol/fields.ts';
+import { listIn, objectIn, textIn } from '../traces/fields.ts';
+import type { Call } from './call.ts';
+import { messagesOfModel, type Side } from './content.ts';
+import type { SpanNode } from './tree.ts';
+import { decoded } from './values.ts';
+import { type ChatMessage, chatMessagesIn, textOfParts } from './words.ts';
+
+const CALL_PART = /^tool[_-](?:call|use)$/;
+const RESULT_PART = /^tool[_-](?:call_response|result)$/;
+
+const messagesOf = ({ span }: SpanNode, side: Side): ChatMessage[] =>
+  chatMessagesIn(decoded(messagesOfModel(span, side)));
+
+const partsOf = ({ parts }: ChatMessage, type: RegExp): JsonObject[] =>
+  [parts]
+    .flat()
+    .map(objectIn)
+    .filter((part) => type.test(textIn(part.type) ?? ''));
+
+function requestedBy(model: SpanNode): JsonObject[] {
+  return messagesOf(model, 'output').flatMap((message) => {
+    const listed = listIn(message.fields.tool_calls).map(objectIn);
+    return listed.length > 0
+      ? listed.map((call) => ({ ...call, ...objectIn(call.function) }))
+      : partsOf(message, CALL_PART);
+  });
+}
+
+function resultsGivenTo(model: SpanNode): Map<unknown, { output: unknown; ok: boolean }> {
+  const results = new Map<unknown, { output: unknown; ok: boolean }>();
+  for (const message of messagesOf(model, 'input')) {
+    const { tool_call_id: id, status } = message.fields;
+    if (id !== undefined) results.set(id, { output: textOfParts(message.parts), ok: status !== 'error' });
+    for (const part of partsOf(message, RESULT_PART))
+      results.set(part.tool_use_id ?? part.id, {
+        output: part.response ?? part.result ?? part.content,
+        ok: !part.is_error,
+      });
+  }
+  return results;
+}
+
+/** A call counts once the model has been asked again: until then it may never have run, or its own span may yet come. */
+export function untracedCallsOf(models: SpanNode[]): Call[] {
+  // Of nested spans for one request, the innermost is nearest to the provider's own form.
+  const requests = models.filter((model, index) => (models[index + 1]?.start.tick ?? Infinity) > model.end.tick);
+  return requests.flatMap((model, index) => {
+    const next = requests[index + 1];
+    const requested = next && next.start.time >= model.end.time ? requestedBy(model) : [];
+    if (!next || requested.length === 0) return [];
+    const results = resultsGivenTo(next);
+    return requested.flatMap((call, ordinal): Call[] => {
+      const tool = textIn(call.name);
+      const result = call.id === undefined ? undefined : results.get(call.id);
+      const node = { ...model, start: model.end, end: next.start, ordinal };
+      const args = decoded(call.arguments ?? call.args ?? call.input);
+      return tool ? [{ node, tool, args, output: result?.output, ok: result?.ok ?? true, unanswered: !result }] : [];
+    });
+  });
+}

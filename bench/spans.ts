@@ -39,7 +39,9 @@ function agentRun(): object[] {
     const [spanId, start] = [randomBytes(8), now()];
     within?.(spanId);
     const attributes = Object.entries(values).map(([key, text]) => ({ key, value: { text } }));
-    spans.push({ traceId, spanId, parentId, name, kind: 1, start, end: now(), attributes });
+    spans.push(
+      otlpMessages.span.encode({ traceId, spanId, parentId, name, kind: 1, start, end: now(), attributes }).finish(),
+    );
   };
   const agent = (parent: Buffer | undefined, name: string, within: (id: Buffer) => void): void =>
     span(parent, `invoke_agent ${name}`, { ...talk('invoke_agent', 300, 700), 'gen_ai.agent.name': name }, within);

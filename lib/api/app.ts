@@ -17,9 +17,11 @@ import { QueueWatch } from '../services/queue/watch.ts';
 import { Services } from '../services/services.ts';
 import type { Database } from '../store/database/open.ts';
 import type { Vault } from '../store/proof/vault.ts';
+import { Admission } from './admission.ts';
 import { answer, answerError, answerJson } from './answer.ts';
 import { callerOf } from './authenticate.ts';
-import { BodyBudget, type Hold, readBody } from './body.ts';
+import { readBody } from './body.ts';
+import type { Hold } from './body-budget.ts';
 import { mountBrowserRoutes } from './browser/mount.ts';
 import { failureLog } from './failure-log.ts';
 import { noteFailure, noteStrayExport } from './note-failure.ts';
@@ -45,7 +47,7 @@ async function bodyOf(http: Context, { body }: Route, hold: Hold): Promise<unkno
 }
 
 /** Authorise, parse, handle, answer: nobody's body is read before their key. */
-async function serve(route: Route, http: Context, server: Server, hold: Hold): Promise<Response> {
+async function serve(route: Route, http: Context, server: Server): Promise<Response> {
   let caller: Caller | undefined;
   try {
     caller = await callerOf(http, server);
@@ -64,7 +66,10 @@ async function serve(route: Route, http: Context, server: Server, hold: Hold): P
     const query =
       route.query &&
       parseInput(route.query, Object.fromEntries(Object.entries(http.req.query()).filter(([, value]) => value)));
-    const result = await route.handle({ caller, params, query, body: await bodyOf(http, route, hold), http }, server);
+    const input = { caller, params, query, http };
+    const result = await server.admission.admit(caller.id, route, async (hold) =>
+      route.handle({ ...input, body: await bodyOf(http, route, hold) }, server),
+    );
     return result instanceof Response ? result : answer(http, result);
   } catch (error) {
     if (route.channel) await noteFailure({ http, channel: route.channel, caller }, error, server);
@@ -94,11 +99,11 @@ export async function createApi({
   const queueWatch = new QueueWatch(database);
   services.jobs.start([...JOBS, alerts, deliveryPruner]);
   const app = new Hono();
-  const budget = new BodyBudget();
   const server: Server = {
     services,
     alerts,
     queueWatch,
+    admission: new Admission(),
     keys: new Keys(database, firstProject, adminKey),
     authenticator: new Authenticator(services, origin, signIn),
     origin,
@@ -106,10 +111,8 @@ export async function createApi({
   };
 
   for (const route of ROUTES)
-    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) =>
-      budget.spend((hold) => serve(route, http, server, hold)),
-    );
-  mountBrowserRoutes(app, server, budget);
+    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) => serve(route, http, server));
+  mountBrowserRoutes(app, server);
   app.get('/api/health', () => database.pool.query('SELECT 1').then(() => answerJson({ status: 'ok' })));
   app.on('GET', ['/api/openapi.json', '/api/v1/openapi.json'], () => answerJson(describeApi(ROUTES, origin)));
   app.notFound(async (http) => {

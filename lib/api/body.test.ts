@@ -3,20 +3,27 @@ import { createServer } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { expect, onTestFinished, test } from 'vitest';
-import { BodyBudget } from './body.ts';
+import { Admission } from './admission.ts';
 import { ADMIN_KEY, setUpScratchApi } from './testing/scratch-api.ts';
 
 const { admin } = setUpScratchApi();
 
-test('large bodies share a budget, which a small one ignores and an ended one gives back', async () => {
-  const budget = new BodyBudget(100, 10);
-  const holding = (bytes) => budget.spend(async (hold) => hold(bytes));
-  await budget.spend(async (hold) => {
-    hold(95);
-    await expect(holding(11)).rejects.toMatchObject({ code: 'unavailable' });
-    await holding(10);
+test('a sender past its share is refused, while other senders and decisions get in', async () => {
+  const admission = new Admission();
+  const holding = (sender, channel, mebibytes, inside) =>
+    admission.admit(sender, { channel }, async (hold) => {
+      hold(mebibytes * 2 ** 20);
+      await inside?.();
+    });
+  const refused = (request) => expect(request).rejects.toMatchObject({ code: 'unavailable' });
+  await holding('greedy', 'otlp', 128, async () => {
+    await refused(holding('greedy', 'events', 1));
+    await holding('other', 'events', 64, async () => {
+      await refused(holding('third', 'import', 1));
+      await holding('greedy', 'guard', 4);
+    });
   });
-  await holding(100);
+  await holding('greedy', 'otlp', 128);
 });
 
 test('an oversized upload is answered at once, and its sender may finish sending', async () => {

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { createGunzip } from 'node:zlib';
 import type { Context } from 'hono';
 import { HearsayError } from '../protocol/errors.ts';
-import { LIMITS } from '../protocol/limits.ts';
+import type { Hold } from './body-budget.ts';
 
 type Chunks = AsyncIterable<Uint8Array> | Uint8Array[];
 
@@ -19,35 +19,6 @@ function chunksOf(http: Context): Chunks {
   return (
     incoming?.iterator({ destroyOnReturn: false }) ?? (http.req.raw.body as AsyncIterable<Uint8Array> | null) ?? []
   );
-}
-
-/** Counts bytes that a request holds in memory, and throws if the process has no room for them. */
-export type Hold = (bytes: number) => void;
-
-/** The memory for the bodies of all requests in progress. A few kilobytes of gzip can fill a route's whole limit. */
-export class BodyBudget {
-  private used = 0;
-
-  /** A request within `smallBytes` is never refused, so that bulk input cannot keep decisions out. */
-  constructor(
-    private readonly capacity: number = 4 * LIMITS.requestBytes,
-    private readonly smallBytes: number = LIMITS.eventBytes,
-  ) {}
-
-  /** What `work` holds is free again once it ends. */
-  async spend<Result>(work: (hold: Hold) => Promise<Result>): Promise<Result> {
-    let held = 0;
-    try {
-      return await work((bytes) => {
-        held += bytes;
-        this.used += bytes;
-        if (this.used > this.capacity && held > this.smallBytes)
-          throw new HearsayError('unavailable', 'The server is busy with other large requests. Send this one again.');
-      });
-    } finally {
-      this.used -= held;
-    }
-  }
 }
 
 async function gather(source: Chunks, limit: number, hold: Hold, failure: string): Promise<Buffer> {

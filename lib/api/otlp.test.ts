@@ -190,7 +190,10 @@ test('a session whose name cannot be a task id is still one task', async () => {
 });
 
 describe('answers', () => {
-  const span = (fields) => ({ traceId: Buffer.alloc(16, 7), spanId: Buffer.alloc(8, 1), name: 'step', ...fields });
+  const span = (fields) =>
+    otlpMessages.span
+      .encode({ traceId: Buffer.alloc(16, 7), spanId: Buffer.alloc(8, 1), name: 'step', ...fields })
+      .finish();
   const request = (...spans) => otlpMessages.request.encode({ resourceSpans: [{ scopeSpans: [{ spans }] }] }).finish();
   const bytesOf = async (answer) => new Uint8Array(await answer.arrayBuffer());
 
@@ -235,7 +238,7 @@ describe('answers', () => {
     [400, 'gzip', 'plain', { 'content-encoding': 'gzip' }],
     [401, 'key', request(span()), { authorization: 'Bearer wrong' }],
     [413, '64 MiB', gzipSync(Buffer.alloc(65 * 2 ** 20)), { 'content-encoding': 'gzip' }],
-    [413, 'protobuf fields', Buffer.alloc(8_000_002, Buffer.from([0x10, 0])), {}],
+    [413, 'protobuf fields', Buffer.alloc(1_000_002, Buffer.from([0x10, 0])), {}],
   ])('a failure is %i, with a Status that names the %s', async ([status, cause, body, headers]) => {
     const answer = await post(body, headers);
     expect([answer.status, answer.headers.get('content-type')]).toEqual([status, PROTOBUF]);

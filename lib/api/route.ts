@@ -9,12 +9,14 @@ import type { AlertSender } from '../services/alerts/sender.ts';
 import type { Caller } from '../services/caller.ts';
 import type { QueueWatch } from '../services/queue/watch.ts';
 import type { Services } from '../services/services.ts';
+import type { Admission } from './admission.ts';
 
 export type Server = {
   services: Services;
   alerts: AlertSender;
   queueWatch: QueueWatch;
   keys: Keys;
+  admission: Admission;
   authenticator: Authenticator;
   /** Where people reach the server, for links. */
   origin: string;

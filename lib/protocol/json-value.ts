@@ -10,17 +10,22 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const HELD_NUMBER = /\{"\$number":"(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)"\}/g;
 const SAFE_DIGITS = 15;
 
-/** Enforces the nesting limit, and tells whether any number is long, or has an exponent. */
+/** Enforces the limits on nesting and parts, and tells whether any number is long, or has an exponent. */
 function hasLongNumber(bytes: Buffer): boolean {
   let found = false;
-  for (let index = 0, depth = 0, digits = 0; index < bytes.length; index++) {
+  for (let index = 0, depth = 0, digits = 0, parts = 0; index < bytes.length; index++) {
     const byte = bytes[index] as number;
     if (digits > 0 && (byte | 0x20) === 0x65) found = true;
     digits = byte >= 0x30 && byte <= 0x39 ? digits + 1 : 0;
     if (digits > SAFE_DIGITS) found = true;
     else if (byte === 0x22) index = endOfString(bytes, index);
     else if (byte === 0x5d || byte === 0x7d) depth--;
-    else if ((byte === 0x5b || byte === 0x7b) && ++depth > LIMITS.nesting) {
+    else if ((byte === 0x2c || byte === 0x5b || byte === 0x7b) && ++parts > LIMITS.jsonParts) {
+      throw new HearsayError(
+        'too_large',
+        `The JSON has more than the limit of ${LIMITS.jsonParts.toLocaleString('en')} values.`,
+      );
+    } else if ((byte === 0x5b || byte === 0x7b) && ++depth > LIMITS.nesting) {
       throw new HearsayError('too_deep', `The JSON is nested deeper than the limit of ${LIMITS.nesting} levels.`);
     }
   }

@@ -5,7 +5,10 @@ export const LIMITS = {
   /** After decompression. */
   requestBytes: 64 * MIB,
   batchEvents: 500_000,
-  protobufFields: 4_000_000,
+  /** In a span, or in an export apart from its spans. */
+  protobufFields: 500_000,
+  /** Objects, arrays and commas in one JSON text. Two bytes of them can parse to sixty. */
+  jsonParts: 8_000_000,
   /** The attributes of a span's resource, or of its scope. */
   resourceBytes: MIB / 4,
   /** Past this a trace's spans are kept, and not mapped. */

@@ -17,6 +17,9 @@ export type Follower = {
 };
 
 const POLL_MS = 500;
+/** While input keeps the process busy, a follower rests this many times as long as it works: senders are waiting, and it can catch up. */
+const BULK_FIRST = 20;
+const LONGEST_WAIT_MS = 5000;
 
 /** Takes in the next entries, and returns the follower's position and the log's size. */
 function step(services: Services, projectId: number, follower: Follower): Promise<{ position: number; size: number }> {
@@ -49,7 +52,10 @@ export function follow(follower: Follower): Job {
     everyMs: POLL_MS,
     round: async (services) =>
       forEachApart(await projectsAheadOf(services.database.pool, follower.name), async (id) => {
+        const start = performance.now();
         const { position, size } = await step(services, id, follower);
+        if (position < size)
+          await services.bulk.lull(Math.min(BULK_FIRST * (performance.now() - start), LONGEST_WAIT_MS));
         return position < size;
       }),
   };

@@ -1,11 +1,10 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { HearsayError } from '../protocol/errors.ts';
 import { parseEvent } from '../protocol/parse-event.ts';
 import type { BatchAnswer } from '../protocol/views.ts';
 import { type Caller, checkActor } from './caller.ts';
+import { inSlices } from './pace/in-slices.ts';
 import { type Item, observeSlice } from './record/observe-slice.ts';
 import { catchUp } from './record/replay.ts';
-import { SLICE } from './record/slices.ts';
 import type { Services } from './services.ts';
 
 /** Past this many errors, a repeat points to its first: half a million in full would be a 100 MB answer. */
@@ -18,8 +17,6 @@ export type Observed = BatchAnswer & { tasks: string[] };
 export async function observe(services: Services, caller: Caller, events: Iterable<Buffer>): Promise<Observed> {
   const answer: BatchAnswer = { stored: 0, duplicates: 0, errors: [] };
   const tasks = new Set<string>();
-  let slice: Item[] = [];
-  let [index, bytes] = [0, 0];
 
   const firstWith = new Map<string, string>();
   const refuse = (at: number, { problem }: HearsayError): void => {
@@ -29,7 +26,25 @@ export async function observe(services: Services, caller: Caller, events: Iterab
     answer.errors.push(isBrief ? { index: at, code: problem.code, message: pointer } : { index: at, ...problem });
   };
 
-  const store = async (): Promise<void> => {
+  function* parsed(): Generator<Item | undefined> {
+    let index = 0;
+    for (const sent of events) {
+      let item: Item | undefined;
+      try {
+        const { event, body } = parseEvent(sent, 'observed');
+        checkActor(caller, event);
+        item = { event, body, index };
+      } catch (error) {
+        if (!(error instanceof HearsayError)) throw error;
+        refuse(index, error);
+      }
+      index++;
+      yield item;
+    }
+  }
+
+  await inSlices(services, caller, { items: parsed(), bytesOf: (item) => item?.body.length ?? 0 }, async (items) => {
+    const slice = items.filter((item) => item !== undefined);
     // The `task` event that lists an agent may still be in the backlog.
     if (caller.agent !== undefined && slice.length > 0)
       await catchUp(services, caller.project.id, [...new Set(slice.map(({ event }) => event.task))]);
@@ -40,22 +55,7 @@ export async function observe(services: Services, caller: Caller, events: Iterab
         tasks.add(item.event.task);
       }
     }
-    [slice, bytes] = [[], 0];
-  };
-
-  for (const sent of events) {
-    try {
-      const { event, body } = parseEvent(sent, 'observed');
-      checkActor(caller, event);
-      slice.push({ event, body, index });
-    } catch (error) {
-      if (!(error instanceof HearsayError)) throw error;
-      refuse(index, error);
-    }
-    bytes += sent.length;
-    if (++index % SLICE.items === 0 || bytes >= SLICE.bytes) await store().then(() => yieldToOthers());
-  }
-  await store();
+  });
   answer.errors.sort((one, other) => one.index - other.index);
   return { ...answer, tasks: [...tasks] };
 }

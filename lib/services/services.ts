@@ -2,6 +2,7 @@ import type { Database } from '../store/database/open.ts';
 import { Vault } from '../store/proof/vault.ts';
 import { Intake } from './intake/intake.ts';
 import { JobRunner } from './job.ts';
+import { BulkLane } from './pace/bulk-lane.ts';
 import { backlog } from './record/backlog.ts';
 import type { TaskDraft } from './record/draft.ts';
 import { TaskCache } from './record/task-cache.ts';
@@ -13,6 +14,7 @@ export class Services {
   readonly settings: SettingsCache = new SettingsCache();
   readonly tasks: TaskCache = new TaskCache();
   readonly queue: TaskQueue = new TaskQueue();
+  readonly bulk: BulkLane = new BulkLane();
   readonly intake: Intake = new Intake();
   readonly jobs: JobRunner = new JobRunner(this);
 

@@ -2,7 +2,6 @@
 import type { Context, Hono } from 'hono';
 import { TooManyAttempts } from '../../services/access/attempts.ts';
 import { answerJson } from '../answer.ts';
-import type { BodyBudget } from '../body.ts';
 import type { Server } from '../route.ts';
 import { accountRoutes } from './account.ts';
 import { signInRoutes } from './sign-in.ts';
@@ -30,9 +29,9 @@ async function serve(route: BrowserRoute, visit: Visit, server: Server): Promise
   return response;
 }
 
-export function mountBrowserRoutes(app: Hono, server: Server, budget: BodyBudget): void {
+export function mountBrowserRoutes(app: Hono, server: Server): void {
   for (const route of [...signInRoutes, ...singleSignOnRoutes, ...accountRoutes])
     app.on(route.method, route.path, (http) =>
-      budget.spend((hold) => serve(route, new Visit(http, server, hold), server)),
+      server.admission.admit('visitors', {}, (hold) => serve(route, new Visit(http, server, hold), server)),
     );
 }

@@ -10,7 +10,8 @@ import { cookieName, type SessionStart } from '../../services/access/better-auth
 import { type Person, sweepExpired } from '../../services/access/sessions.ts';
 import { hashToken } from '../../services/access/token.ts';
 import { personOf, refuseOtherSites } from '../authenticate.ts';
-import { type Hold, readBody } from '../body.ts';
+import { readBody } from '../body.ts';
+import type { Hold } from '../body-budget.ts';
 import type { Server } from '../route.ts';
 import { clientAddress } from './client-address.ts';
 

@@ -15,6 +15,8 @@ import { type Route, route } from '../route.ts';
 
 const [PROTOBUF, JSON_TYPE] = ['application/x-protobuf', 'application/json'];
 
+const MOST_SERVICES = 5;
+
 const answerSchema = z.object({
   partialSuccess: z.object({ rejectedSpans: z.string(), errorMessage: z.string() }).optional(),
 });
@@ -33,15 +35,13 @@ function answerInKind(http: Context, message: 'response' | 'status', value: obje
   return answerBytes(http, otlpMessages[message].encode(value).finish(), PROTOBUF, status);
 }
 
-function servicesOf(spans: Span[]): string | undefined {
-  const names = new Set(spans.map(({ resource }) => resource.attributes['service.name']));
-  return (
-    [...names]
-      .filter((name) => typeof name === 'string')
-      .sort()
-      .slice(0, 5)
-      .join(', ') || undefined
-  );
+/** Passes the spans on, and collects the names of the first few services that they come from. */
+function* notingServices(items: Iterable<Span | Skipped>, names: Set<string>): Generator<Span | Skipped> {
+  for (const item of items) {
+    const name = 'resource' in item && item.resource.attributes['service.name'];
+    if (typeof name === 'string' && names.size < MOST_SERVICES) names.add(name);
+    yield item;
+  }
 }
 
 export const otlpRoutes: Route[] = [
@@ -58,19 +58,10 @@ export const otlpRoutes: Route[] = [
     },
     answer: answerSchema,
     async handle({ caller, body, http }, { services }) {
-      const [spans, unread]: [Span[], Skipped[]] = [[], []];
-      for (const item of readRequest(http, body)) {
-        if ('spanId' in item) spans.push(item);
-        else unread.push(item);
-        if (spans.length + unread.length > LIMITS.batchEvents)
-          throw new HearsayError(
-            'too_large',
-            `The request has more than the limit of ${LIMITS.batchEvents.toLocaleString('en')} spans.`,
-          );
-      }
-      const ingested = await ingestSpans(services, caller, spans);
-      const refused = unread.concat(ingested.refused);
-      services.intake.note(caller, { channel: 'otlp', source: servicesOf(spans), ...ingested, refused });
+      const names = new Set<string>();
+      const ingested = await ingestSpans(services, caller, notingServices(readRequest(http, body), names));
+      services.intake.note(caller, { channel: 'otlp', source: [...names].sort().join(', '), ...ingested });
+      const { refused } = ingested;
       const [first] = refused;
       const partialSuccess = first && {
         rejectedSpans: String(refused.length),

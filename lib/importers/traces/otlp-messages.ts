@@ -1,5 +1,6 @@
 // The protobuf messages of an OTLP trace export. They are declared as proto2, which is the same on the wire, so that one
-// string of bad UTF-8 does not cost a whole request, and so that a value of 0 or "" can be told from none.
+// string of bad UTF-8 does not cost a whole request, and so that a value of 0 or "" can be told from none. Spans
+// are declared as bytes, which is the same again, so that each is decoded only when its turn comes.
 import protobuf from 'protobufjs';
 
 const { root } = protobuf.parse(`
@@ -7,7 +8,7 @@ const { root } = protobuf.parse(`
   message Request { repeated ResourceSpans resourceSpans = 1; }
   message ResourceSpans { optional Resource resource = 1; repeated ScopeSpans scopeSpans = 2; optional string schemaUrl = 3; }
   message Resource { repeated Pair attributes = 1; optional uint32 droppedAttributes = 2; }
-  message ScopeSpans { optional Scope scope = 1; repeated Span spans = 2; optional string schemaUrl = 3; }
+  message ScopeSpans { optional Scope scope = 1; repeated bytes spans = 2; optional string schemaUrl = 3; }
   message Scope { optional string name = 1; optional string version = 2; repeated Pair attributes = 3; optional uint32 droppedAttributes = 4; }
   message Span {
     optional bytes traceId = 1; optional bytes spanId = 2; optional string traceState = 3; optional bytes parentId = 4;
@@ -34,8 +35,9 @@ const { root } = protobuf.parse(`
   message Status { optional string message = 2; }
 `);
 
-export const otlpMessages: Record<'request' | 'response' | 'status', protobuf.Type> = {
+export const otlpMessages: Record<'request' | 'span' | 'response' | 'status', protobuf.Type> = {
   request: root.lookupType('Request'),
+  span: root.lookupType('Span'),
   response: root.lookupType('Response'),
   status: root.lookupType('Status'),
 };
@@ -68,7 +70,7 @@ export type WireSpan = Link & {
 };
 export type ScopeSpans = {
   scope: (Attributed & { name: string; version: string }) | null;
-  spans: WireSpan[];
+  spans: Buffer[];
   schemaUrl: string;
 };
 export type Request = { resourceSpans: { resource: Attributed | null; scopeSpans: ScopeSpans[]; schemaUrl: string }[] };

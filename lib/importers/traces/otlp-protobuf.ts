@@ -28,7 +28,7 @@ class CountingReader extends protobuf.BufferReader {
     if (++this.fields > LIMITS.protobufFields)
       throw new HearsayError(
         'too_large',
-        `The request has more than the limit of ${LIMITS.protobufFields.toLocaleString('en')} protobuf fields. Export smaller batches.`,
+        `It has more than the limit of ${LIMITS.protobufFields.toLocaleString('en')} protobuf fields.`,
       );
     return super.tag();
   }
@@ -99,21 +99,32 @@ function toSpan(span: WireSpan, resource: Resource, scope: InstrumentationScope)
   };
 }
 
-function decode(bytes: Buffer): Request {
+function decode<Message>(type: 'request' | 'span', bytes: Buffer): Message {
   try {
-    return otlpMessages.request.decode(new CountingReader(bytes)) as unknown as Request;
+    return otlpMessages[type].decode(new CountingReader(bytes)) as Message;
   } catch (error) {
     if (error instanceof HearsayError) throw error;
-    throw new HearsayError(
-      'invalid_input',
-      `The body is not an OTLP trace export in protobuf: ${(error as Error).message}.`,
-    );
+    throw new HearsayError('invalid_input', `The ${type} is not OTLP in protobuf: ${(error as Error).message}.`);
   }
 }
 
-/** Reads an `ExportTraceServiceRequest`. A span with a bad id costs only itself. */
+/** Returns the span, or what is wrong with it. */
+function readSpan(bytes: Buffer, resource: Resource, scope: InstrumentationScope): Span | string {
+  try {
+    const span = decode<WireSpan>('span', bytes);
+    if (isId(span.traceId, 16) && isId(span.spanId, 8)) return toSpan(span, resource, scope);
+    return 'A trace id is 16 bytes and a span id 8, and neither may be all zeros.';
+  } catch (error) {
+    return (error as HearsayError).message;
+  }
+}
+
+/** Reads an `ExportTraceServiceRequest`. A bad span costs only itself. */
 export function* spansOfOtlpProtobuf(bytes: Buffer): Generator<Span | Skipped> {
-  for (const [group, { resource: source, scopeSpans, schemaUrl }] of decode(bytes).resourceSpans.entries()) {
+  for (const [group, { resource: source, scopeSpans, schemaUrl }] of decode<Request>(
+    'request',
+    bytes,
+  ).resourceSpans.entries()) {
     const resource = toResource(source, schemaUrl);
     for (const [part, { scope: library, spans, schemaUrl: scopeSchema }] of scopeSpans.entries()) {
       const scope = {
@@ -121,12 +132,11 @@ export function* spansOfOtlpProtobuf(bytes: Buffer): Generator<Span | Skipped> {
         name: library?.name ?? '',
         version: library?.version || undefined,
       };
-      for (const [index, span] of spans.entries()) {
-        if (isId(span.traceId, 16) && isId(span.spanId, 8)) yield toSpan(span, resource, scope);
-        else {
-          const where = `resourceSpans[${group}].scopeSpans[${part}].spans[${index}]`;
-          yield { where, reason: 'A trace id is 16 bytes and a span id 8, and neither may be all zeros.' };
-        }
+      for (const [index, encoded] of spans.entries()) {
+        const span = readSpan(encoded, resource, scope);
+        yield typeof span === 'string'
+          ? { where: `resourceSpans[${group}].scopeSpans[${part}].spans[${index}]`, reason: span }
+          : span;
       }
     }
   }

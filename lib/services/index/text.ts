@@ -1,13 +1,11 @@
 // Which text the search index holds.
 
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { LogEntry } from '../../store/project-log.ts';
 import { inOrder, type Postings } from '../../store/search/pages.ts';
 import { eachTerm, textOfChange, trigramsOf } from '../../store/search/terms.ts';
+import { giveWay } from '../pace/give-way.ts';
 import { GOAL_LENGTH } from '../record/tally.ts';
 import type { Standing } from './batch.ts';
-
-const EVENTS_A_TURN = 200;
 
 /**
  * Postings are only ever added. Those of a withdrawn event lead to no row, and those of a plan change that has been
@@ -26,8 +24,8 @@ export async function postingsOf(entries: LogEntry[], changed: Standing[]): Prom
     position = entry.position;
     if (entry.kind === 'event' && entry.seq === 1) trigramsOf(entry.task).forEach(post);
   }
-  for (const [index, standing] of changed.entries()) {
-    if (index % EVENTS_A_TURN === 0) await yieldToOthers();
+  for (const standing of changed) {
+    await giveWay();
     const { event, decision } = standing;
     position = standing.position;
     if (event.type === 'plan' && decision) eachTerm('plan', textOfChange(decision), post);

@@ -1,5 +1,5 @@
 // One page of a replay. The cursor holds all of its state, so any process can take the next page, and stopping is not asking for it.
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
+
 import { z } from 'zod';
 import { HearsayError } from '../../protocol/errors.ts';
 import { pagePaths } from '../../protocol/paths.ts';
@@ -16,13 +16,12 @@ import { ErasedContent, measureRange, tasksInRange } from '../../store/queries/r
 import type { Sql } from '../../store/sql.ts';
 import { readTasks } from '../../store/tasks.ts';
 import type { Project } from '../caller.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { replayTask, type Trial } from './replay-task.ts';
 
 /** A page ends with the task that takes it past one of these. */
 const PAGE = { tasks: 200, events: 4000, differences: 500 };
-/** A decision takes several turns of the event loop, and each may have to wait this long. */
-const SLICE_MS = 0.5;
 /** No task has this id. A process replays one page at a time, so that more replays do not slow decisions further. */
 const TURN = '\0replay';
 
@@ -30,13 +29,9 @@ const cursorSchema = z.tuple([z.object({ lowest: z.int(), highest: z.int() }), r
 type Position = z.infer<typeof cursorSchema>;
 
 function pacer(signal: AbortSignal): Trial['giveWay'] {
-  let since = performance.now();
   return () => {
     if (signal.aborted) throw new HearsayError('unavailable', 'The replay was stopped.');
-    if (performance.now() - since < SLICE_MS) return undefined;
-    return yieldToOthers().then(() => {
-      since = performance.now();
-    });
+    return giveWay();
   };
 }
 

@@ -9,6 +9,7 @@ import { inTransaction, type Sql, unlessDeadlocked } from '../../store/sql.ts';
 import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
 import { type Caller, checkMember } from '../caller.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { type Arrival, appendObserved } from './append-observed.ts';
 import type { TaskDraft } from './draft.ts';
@@ -76,13 +77,17 @@ async function attempt(
   );
   const earlier = new Map(mayRepeat.map((item, index) => [item, found[index]?.body]));
 
-  const drafted = Array.from(byTask, ([task, items]) =>
-    draftTask(services, caller, task, items, stored.get(task), earlier),
-  );
+  const { version } = settings;
+  const drafted: Drafted[] = [];
+  for (const [task, items] of byTask) {
+    await giveWay();
+    drafted.push(draftTask(services, caller, task, items, stored.get(task), earlier));
+  }
+  await giveWay();
   const written = await writeTasks(
     sql,
     projectId,
-    lock ? null : settings.version,
+    lock ? null : version,
     drafted.flatMap(({ draft }) => draft?.toWrite() ?? []),
   );
   return drafted.filter(({ task, draft }) => !draft || written.has(task));

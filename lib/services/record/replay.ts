@@ -1,5 +1,4 @@
 // Derives a task from its log: after a late event, or when this process does not hold the task.
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { inJudgingOrder } from '../../guard/order.ts';
 import type { Decision } from '../../protocol/decision.ts';
 import { stringifyJson } from '../../protocol/json-value.ts';
@@ -7,11 +6,10 @@ import { type LoggedEvent, readLog } from '../../store/log.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
 import { clearDerived, newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { TaskDraft } from './draft.ts';
 import { type HeldTask, holdTask } from './task-cache.ts';
-
-const EVENTS_A_TURN = 200;
 
 type Replay = { draft: TaskDraft; events: LoggedEvent[] };
 
@@ -46,11 +44,11 @@ async function replay(
 ): Promise<TaskDraft> {
   const { draft, events } = await planReplay(services, sql, projectId, stored, held);
   const latest = new Map<string, Decision>();
-  for (const [index, logged] of (stored.mode === 'observed' ? inJudgingOrder(events) : events).entries()) {
+  for (const logged of stored.mode === 'observed' ? inJudgingOrder(events) : events) {
     const { decision, rejudged } = draft.derive(logged).judgement;
     for (const made of rejudged ? [decision, rejudged] : [decision]) latest.set(made.id, made);
     if (draft.isFull) await writeTasks(sql, projectId, null, [draft.takeRows()]);
-    if (index % EVENTS_A_TURN === EVENTS_A_TURN - 1) await yieldToOthers();
+    await giveWay();
   }
   for (const { event, decision: recorded } of events) {
     const decision = latest.get(event.id) as Decision;

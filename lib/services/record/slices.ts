@@ -1,5 +1,5 @@
-/** Bulk input is committed in slices, so that a large batch keeps no guard decision waiting for long. */
-export const SLICE = { items: 500, bytes: 2 * 1024 * 1024 };
+/** Bulk input is committed in slices, so that a large batch keeps no guard decision waiting for long. OpenTelemetry's batches are 512. */
+export const SLICE = { items: 512, bytes: 2 * 1024 * 1024 };
 
 /** No slice is empty. */
 export function* slicesOf<Item>(items: Iterable<Item>, bytesOf: (item: Item) => number): Generator<Item[]> {

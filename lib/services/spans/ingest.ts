@@ -1,4 +1,3 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { HearsayError } from '../../protocol/errors.ts';
 import { nameSchema } from '../../protocol/fields.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -6,7 +5,7 @@ import type { Cast, Resource, Skipped, Span } from '../../protocol/span.ts';
 import type { TraceSpans } from '../../store/spans/chunks.ts';
 import { recast } from '../../store/spans/traces.ts';
 import type { Caller } from '../caller.ts';
-import { groupBy, slicesOf } from '../record/slices.ts';
+import { inSlices } from '../pace/in-slices.ts';
 import type { Services } from '../services.ts';
 import { mapTraces, traceBacklog } from './settle.ts';
 import { placeOfSpan, type Stored, storeSpans } from './store-spans.ts';
@@ -22,7 +21,9 @@ const PAST_LIMIT = new HearsayError(
 );
 
 /** Near enough to size a slice, without writing the span out. */
-function roughSizeOf({ attributes, events }: Span): number {
+function roughSizeOf(item: Span | Skipped): number {
+  if ('reason' in item) return 0;
+  const { attributes, events } = item;
   let bytes = SPAN_OVERHEAD_BYTES * (1 + events.length);
   for (const key in attributes) bytes += key.length + ((attributes[key] as { length?: number } | null)?.length ?? 0);
   return bytes;
@@ -62,21 +63,26 @@ async function mapWhatIsSmall(services: Services, projectId: number, stored: Sto
 export async function ingestSpans(
   services: Services,
   caller: Caller,
-  spans: Span[],
+  spans: Iterable<Span | Skipped>,
   cast: Cast = {},
 ): Promise<Ingested> {
   const { pool } = services.database;
   const projectId = caller.project.id;
   const answer: Ingested = { stored: 0, duplicates: 0, refused: [] };
   const faultOf = spanChecker();
-  const valid = spans.filter((span) => {
-    const reason = faultOf(span);
-    if (reason) answer.refused.push({ where: placeOfSpan(span), reason });
+  const isValid = (item: Span | Skipped): item is Span => {
+    const reason = 'reason' in item ? item.reason : faultOf(item);
+    if (reason) answer.refused.push('reason' in item ? item : { where: placeOfSpan(item), reason });
     return !reason;
-  });
+  };
 
-  // A trace that stays within one slice is mapped once.
-  for (const slice of slicesOf([...groupBy(valid, ({ traceId }) => traceId).values()].flat(), roughSizeOf)) {
+  await inSlices(services, caller, { items: spans, bytesOf: roughSizeOf }, async (items) => {
+    const slice = items.filter(isValid);
+    if (answer.refused.length > LIMITS.batchEvents)
+      throw new HearsayError(
+        'too_large',
+        `The request has more than the limit of ${LIMITS.batchEvents.toLocaleString('en')} bad spans.`,
+      );
     const traces = [...new Set(slice.map(({ traceId }) => traceId))];
     // No task's id holds a NUL, so a trace never waits for a task of the same name.
     const stored = await services.queue.run(
@@ -93,7 +99,6 @@ export async function ingestSpans(
       services.intake.noteFailure(projectId, `trace ${trace}`, 'Its latest spans are kept, and not mapped', PAST_LIMIT);
     if (cast.principal || cast.planner) await recast(pool, projectId, traces, cast);
     await mapWhatIsSmall(services, projectId, stored);
-    await yieldToOthers();
-  }
+  });
   return answer;
 }

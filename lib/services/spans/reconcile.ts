@@ -4,6 +4,7 @@ import type { Sql } from '../../store/sql.ts';
 import type { TaskRow } from '../../store/tasks.ts';
 import { withdrawEvents } from '../../store/withdraw.ts';
 import { type TaskWrite, writeTasks } from '../../store/write.ts';
+import { giveWay } from '../pace/give-way.ts';
 import { type Arrival, appendObserved } from '../record/append-observed.ts';
 import type { TaskDraft } from '../record/draft.ts';
 import { slicesOf } from '../record/slices.ts';
@@ -48,10 +49,12 @@ export async function reconcile(
   remapped: Map<TaskRow, Remapped>,
 ): Promise<TaskDraft[]> {
   const write = async (writes: TaskWrite[]): Promise<void> => {
+    await giveWay();
     if ((await writeTasks(sql, projectId, null, writes)).size < writes.length) throw new TaskTaken();
   };
   const drafts: TaskDraft[] = [];
   for (const [stored, mapped] of remapped) {
+    await giveWay();
     let { task, lacking } = await withdrawStale(sql, projectId, stored, mapped);
     if (task === stored && lacking.length === 0) continue;
     const slices = [...slicesOf(lacking, ({ body }) => body.length)];

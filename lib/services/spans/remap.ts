@@ -5,6 +5,7 @@ import { sentEventSchema } from '../../protocol/events.ts';
 import { stringifyJson } from '../../protocol/json-value.ts';
 import type { Span } from '../../protocol/span.ts';
 import type { Mapping, TraceRow } from '../../store/spans/traces.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Arrival } from '../record/append-observed.ts';
 
 /** A trace with new spans: its row, and what all of its spans now say. */
@@ -69,6 +70,7 @@ export async function remapTask(
       carried = row.carried;
       continue;
     }
+    await giveWay();
     const spans = change?.spans ?? (await surroundings.readSpans(row.id));
     let arrivals: Arrival[] = [];
     try {

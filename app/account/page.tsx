@@ -9,6 +9,7 @@ import { SignOut } from '@/components/account/sign-out.tsx';
 import { apiPath } from '@/components/api/api-path.ts';
 import { readApi, readSession } from '@/components/api/server-api.ts';
 import { buttonClass } from '@/components/ui/button.tsx';
+import { Section } from '@/components/ui/section.tsx';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { Account } from '@/lib/protocol/people.ts';
 import { signInPath } from '@/lib/protocol/return-path.ts';
@@ -16,15 +17,6 @@ import { ConnectForm, PasswordForm, ProfileForm, SetUpForm } from './forms.tsx';
 import { Sessions } from './sessions.tsx';
 
 export const metadata: Metadata = { title: 'Account' };
-
-function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <section aria-label={title}>
-      <h2 className="mb-2 font-semibold">{title}</h2>
-      <div className="card space-y-3 p-4">{children}</div>
-    </section>
-  );
-}
 
 function browserOf(userAgent: string | null): string {
   const { browser, os } = userAgentFromString(userAgent ?? '');

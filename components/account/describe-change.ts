@@ -6,8 +6,8 @@ import { words } from '../ui/wording.ts';
 export type Sentence = [verb: string, subject?: string, rest?: string];
 
 type Fields = Record<string, string | undefined>;
-type Change = { name: string; now: Fields; before?: Fields };
-type Entry = Pick<AdministrationEntry, 'kind' | 'name' | 'value' | 'before'>;
+type Change = { name: string; now: Fields; before?: Fields; isOwn: boolean };
+type Entry = Pick<AdministrationEntry, 'kind' | 'name' | 'value' | 'before'> & { actor?: { id: string } };
 
 /** Kinds whose entries each stand alone, so that the previous one is not what was there before. */
 const OCCURRENCES = new Set(['export', 'erasure', 'sign_in_link']);
@@ -19,20 +19,20 @@ function flatten(value: unknown, path = ''): [string, string][] {
   return Object.entries(value).flatMap(([key, inner]) => flatten(inner, path ? `${path}.${key}` : key));
 }
 
-function changeOf({ kind, name, value, before }: Entry): Change {
+function changeOf({ kind, name, value, before, actor }: Entry): Change {
   const earlier = before && !OCCURRENCES.has(kind) ? Object.fromEntries(flatten(before)) : undefined;
-  return { name, now: Object.fromEntries(flatten(value)), before: earlier };
+  return { name, now: Object.fromEntries(flatten(value)), before: earlier, isOwn: actor?.id === name };
 }
 
 export function kindName(kind: string): string {
   return words(kind).replace('sign in', 'sign-in').replaceAll('.', ' ');
 }
 
-function describeMember({ now: { action = '', name, role }, before }: Change): Sentence | undefined {
+function describeMember({ now: { action = '', name, role }, before, isOwn }: Change): Sentence | undefined {
   const sentences: Record<string, Sentence> = {
-    added: ['added', name, `as ${role}`],
+    added: isOwn ? [`joined as ${role}`] : ['added', name, `as ${role}`],
     role_changed: ['changed the role of', name, `from ${before?.role} to ${role}`],
-    removed: ['removed', name, 'from the project'],
+    removed: isOwn ? ['left the project'] : ['removed', name, 'from the project'],
     renamed: ['changed their name to', name],
     set_up: ['set up their account'],
     recovery_issued: ['made a recovery link for', name],
@@ -66,6 +66,8 @@ const SENTENCES: Record<string, (change: Change) => Sentence | undefined> = {
     name === 'log'
       ? ['exported the log of', now.task ?? 'the project']
       : ['exported', name.replaceAll('-', ' '), now.format && `as ${now.format.toUpperCase()}`],
+  alert_endpoint: ({ now }) =>
+    now.action === 'secret_replaced' ? ['replaced the secret of the alert endpoint', now.name] : undefined,
   signing_key: () => ['began to sign checkpoints with a new key'],
   erasure: ({ name }) => ['erased content of the task', name],
 };

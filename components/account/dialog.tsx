@@ -32,7 +32,7 @@ export function FormDialog({ trigger, title, description, submit, onSubmit, chil
     <Radix.Root open={state !== 'closed'} onOpenChange={(open) => setState(open ? 'asking' : 'closed')}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 grid items-start justify-items-center overflow-y-auto bg-black/40 p-4 sm:pt-[14vh]">
+        <Radix.Overlay className="fixed inset-0 z-40 grid items-start justify-items-center overflow-y-auto bg-[black]/40 p-4 sm:pt-[14vh]">
           <Radix.Content
             // A stray click must not lose what is shown only once.
             onInteractOutside={(event) => secret && event.preventDefault()}

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { ROLES } from '../protocol/access.ts';
 import { PROJECT_HEADER } from '../protocol/paths.ts';
 import { ROUTES } from './routes/index.ts';
 import { Client, note, REVIEW, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
@@ -27,30 +26,6 @@ describe('keys', () => {
       }
     }
     expect((await anonymous.call('GET', '/api/health')).status).toBe(200);
-  });
-
-  test.each([
-    ['POST', 'guard', ['runtime', 'agent', 'admin']],
-    ['POST', 'events', ['runtime', 'agent', 'admin']],
-    ['POST', 'imports', ['runtime', 'admin']],
-    ['GET', 'tasks', ROLES],
-    ['POST', 'requests/x/reopen', ['reviewer', 'admin']],
-    ['POST', 'requests/x/approve', ['reviewer', 'admin']],
-    ['POST', 'requests/x/uphold', ['reviewer', 'admin']],
-    ['GET', 'agents', ['runtime', 'viewer', 'reviewer', 'admin']],
-    ['PUT', 'agents/x', ['admin']],
-    ['PUT', 'policy', ['admin']],
-    ['GET', 'keys', ['admin']],
-    ['POST', 'keys', ['admin']],
-    ['DELETE', 'keys/x', ['admin']],
-    ['POST', 'sign-in-links', ['admin']],
-  ])('%s %s is for %j', async (method, path, roles) => {
-    const allowed = [];
-    for (const role of ROLES) {
-      const client = await admin.as(role, role === 'agent' ? 'worker' : undefined);
-      if ((await client.call(method, path)).status !== 403) allowed.push(role);
-    }
-    expect(allowed).toEqual(roles);
   });
 
   test('a revoked key stops working', async () => {

@@ -25,10 +25,12 @@ function contentSecurityPolicy(nonce: string, dev: boolean): string {
 export function securePage(request: IncomingMessage, response: ServerResponse, { origin, dev }: PageSecurity): void {
   const nonce = randomBytes(16).toString('base64');
   const policy = contentSecurityPolicy(nonce, dev);
+  // Next adds this parameter to a navigation inside the app.
+  const page = request.url?.replace(/[?&]_rsc(=[\w-]*)?$/, '');
   Object.assign(request.headers, {
     'content-security-policy': policy,
     [NONCE_HEADER]: nonce,
-    [PAGE_HEADER]: request.url,
+    [PAGE_HEADER]: page,
   });
   response
     .setHeader('content-security-policy', policy)

@@ -40,7 +40,7 @@ export function MemberRow({ member, isViewer }: { member: Member; isViewer: bool
     </>
   );
   const roleButton = (
-    <Button busy={setRole.busy} aria-label={`Role of ${name}: ${role}`} className="w-24 justify-between!">
+    <Button busy={setRole.busy} aria-label={`Role of ${name}: ${role}`} className="w-26 justify-between!">
       {capitalised(role)} <ChevronDown className="text-faint" />
     </Button>
   );

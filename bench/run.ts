@@ -7,6 +7,7 @@ import { Client } from './client.ts';
 import { benchDecisions } from './decision.ts';
 import { benchIngestion } from './ingestion.ts';
 import { benchOtlp } from './otlp.ts';
+import { benchProof } from './proof.ts';
 import { benchQueue } from './queue.ts';
 import { benchReads } from './reads.ts';
 import { benchReplay } from './replay.ts';
@@ -36,6 +37,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   otlp: () => benchOtlp(Math.min(events, 100_000)),
   replay: () => withServer(false, (client) => benchReplay(client, events)),
   queue: () => benchQueue(events),
+  proof: () => benchProof(events),
   reads: () => withServer(true, (_, small) => withServer(true, (_, large) => benchReads(small, large, events))),
 };
 

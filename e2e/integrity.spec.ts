@@ -59,7 +59,8 @@ test('a log that was rewritten while the server was down is not signed, and fail
     const database = await openDatabase(location);
     await asInsider(database, (sql) =>
       sql.query(
-        "UPDATE events SET sent_by = 'someone'; DELETE FROM tiles; DELETE FROM followers; DELETE FROM checkpoints",
+        `UPDATE events SET sent_by = 'someone'; DELETE FROM tiles; DELETE FROM checkpoints;
+         DELETE FROM followers WHERE name = 'Merkle tree'`,
       ),
     ).finally(database.close);
 

@@ -24,7 +24,7 @@ type Checked = {
 const POLL_MS = 300;
 
 function show({ stage, done, total }: CheckProgress): void {
-  showProgress(stage === 'waiting' ? 'Waiting for the server' : `Checked ${done} of ${total} ${stage}`);
+  showProgress(stage === 'waiting' ? 'Waiting for the server' : `Checking the ${stage}: ${done} of ${total}`);
 }
 
 async function report({ result, notes, prove }: Checked, { key, earlier }: Pinned): Promise<void> {

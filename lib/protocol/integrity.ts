@@ -28,7 +28,7 @@ export const consistencySchema = z.object({ from: z.int(), to: z.int(), proof: h
 export type Consistency = z.infer<typeof consistencySchema>;
 
 export const checkProgressSchema = z.object({
-  stage: z.enum(['waiting', 'entries', 'tasks']),
+  stage: z.enum(['waiting', 'entries', 'tasks', 'index']),
   done: z.int(),
   total: z.int(),
 });

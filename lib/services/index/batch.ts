@@ -73,6 +73,14 @@ export class Batch {
     return changed;
   }
 
+  /** These events as they stand now, with the events that settled them. */
+  async standingsOf(events: { task: string; id: string }[]): Promise<Standing[]> {
+    const keys = events.map(({ task, id }) => keyOf(task, id));
+    await this.load(keys);
+    await this.settle(keys.filter((key) => this.known.get(key)?.event.type === 'message'));
+    return [...this.known.values()];
+  }
+
   private learn({ position, body, decision, receivedAt }: PlacedEvent): void {
     if (!body) return;
     const event = parseEvent(body);

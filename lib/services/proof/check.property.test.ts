@@ -7,6 +7,8 @@ import { setUpScratchApi } from '../../api/testing/scratch-api.ts';
 import { readTables } from '../../store/backup/catalogue.ts';
 import { scratchFolder } from '../../store/database/scratch.ts';
 import { Vault } from '../../store/proof/vault.ts';
+import { catchUpLog } from '../follow.ts';
+import { indexer } from '../index/indexer.ts';
 import { Services } from '../services.ts';
 import { checkProject, runToEnd } from './check.ts';
 import { rebuildProject } from './rebuild.ts';
@@ -25,6 +27,9 @@ const OTHERS = [
   'checkpoints',
   'erased_entries',
   'projects',
+  'index_rows',
+  'index_classes',
+  'index_rollups',
 ];
 
 const { admin, database } = setUpScratchApi();
@@ -45,6 +50,7 @@ beforeAll(async () => {
   folder = await scratchFolder();
   // The first makes this server's key known, which is itself an entry.
   for (let times = 0; times < 2; times++) await seal(server({ readOnly: false }), PROJECT);
+  await catchUpLog(server(), PROJECT, indexer);
   tables = Object.fromEntries((await readTables(database().pool)).map(({ name, columns }) => [name, columns]));
   await forEachTable((table) => `CREATE TABLE saved_${table} AS SELECT * FROM ${table}`);
 });
@@ -64,7 +70,7 @@ const edit = (table, { quoted, type }, pick) =>
   `UPDATE ${table} SET ${quoted} = ${CHANGES[type](quoted)} WHERE ${rowOf(table, pick)}`;
 
 const REHASH = 'UPDATE events SET hash = sha256(salt || body); UPDATE withdrawn_events SET hash = sha256(salt || body)';
-const REGROW = 'DELETE FROM tiles; DELETE FROM followers';
+const REGROW = "DELETE FROM tiles; DELETE FROM followers WHERE name = 'Merkle tree'";
 const RESEQUENCE = `DELETE FROM segments; DELETE FROM project_logs;
   UPDATE tasks SET sequenced_head = 0, sequenced_events = 0, unsequenced = true`;
 /** Each goes further than the last, until all that the database holds agrees with the change. */
@@ -196,6 +202,17 @@ test.each([
   expect(await rebuildProject(server(), PROJECT)).toMatchObject({ found: 0, failures: [] });
   expect(await runToEnd(checkProject(server(), PROJECT))).toMatchObject({ breach: null, tasks: 3, entries: size });
   expect(await admin.ok('GET', 'stats')).toMatchObject({ tasks: 3 });
+});
+
+test.each([
+  `DELETE FROM index_rows WHERE ${rowOf('index_rows', 0)}`,
+  `UPDATE index_classes SET agent = 'someone' WHERE ${rowOf('index_classes', 0)}`,
+  'INSERT INTO index_rows SELECT 0, class_id, at, project_id FROM index_rows LIMIT 1',
+])('"%s" is caught, and a rebuild mends the index', async (statement) => {
+  await tamper(statement);
+  expect(await breach()).toMatch(/^The index/);
+  await rebuildProject(server(), PROJECT);
+  expect(await breach()).toBeNull();
 });
 
 test('a server that has lost its key signs with a new one, on the record', async () => {

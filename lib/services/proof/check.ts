@@ -7,6 +7,7 @@ import { isUnavailable } from '../../store/database/unavailable.ts';
 import { countAdministration, type Stretch, stretchesOf, takeCensus } from '../../store/proof/census.ts';
 import type { Services } from '../services.ts';
 import { ProjectSettings } from '../settings.ts';
+import { checkIndex } from './check-index.ts';
 import { checkCensus, compareTasks, type Scope } from './check-task.ts';
 import { provedEntries } from './proved-entries.ts';
 import { type SealedTree, seal } from './seal.ts';
@@ -95,6 +96,7 @@ export async function* checkProject(services: Services, projectId: number): Chec
     head = sealed.checkpoint;
     yield* checkEntries(services, projectId, sealed, counts);
     yield* checkTasks(services, projectId, head.size, counts);
+    yield* checkIndex(services, projectId, head.size);
   } catch (error) {
     if (isUnavailable(error)) throw error;
     if (!(error instanceof Breach)) services.report('The full check could not read the record', error);

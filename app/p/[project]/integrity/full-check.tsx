@@ -56,9 +56,10 @@ function LastCheck({ result }: { result: CheckResult | null }): ReactNode {
   );
 }
 
+const STAGES: CheckProgress['stage'][] = ['entries', 'tasks', 'index'];
+
 function Progress({ stage, done, total }: CheckProgress): ReactNode {
-  // Each of the two stages fills half of the bar.
-  const share = (Number(stage === 'tasks') + (total && done / total)) / 2;
+  const share = (Math.max(0, STAGES.indexOf(stage)) + (total && done / total)) / STAGES.length;
   return (
     <div className="space-y-1">
       <div
@@ -70,7 +71,7 @@ function Progress({ stage, done, total }: CheckProgress): ReactNode {
         <div className="h-full bg-accent-solid motion-safe:transition-[width]" style={{ width: `${100 * share}%` }} />
       </div>
       <p className="text-faint text-xs tabular-nums">
-        {stage === 'waiting' ? 'Starting…' : `Checked ${formatCount(done)} of ${formatCount(total)} ${stage}`}
+        {stage === 'waiting' ? 'Starting…' : `Checking the ${stage}: ${formatCount(done)} of ${formatCount(total)}`}
       </p>
     </div>
   );

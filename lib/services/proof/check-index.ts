@@ -1,0 +1,69 @@
+// Compares the cross-task index with the log. A row taken out of it would hide a message from every list.
+import { Breach } from '../../proof/breach.ts';
+import type { CheckProgress } from '../../protocol/integrity.ts';
+import { canonicalJson } from '../../protocol/json-value.ts';
+import { classify } from '../../store/index/classify.ts';
+import { type LogEntry, readEntries } from '../../store/project-log.ts';
+import { countTaskEntries } from '../../store/proof/entries.ts';
+import { readIndexRows } from '../../store/proof/index-rows.ts';
+import type { Sql } from '../../store/sql.ts';
+import { readTasks, type TaskRow } from '../../store/tasks.ts';
+import { catchUpLog } from '../follow.ts';
+import { Batch } from '../index/batch.ts';
+import { indexer } from '../index/indexer.ts';
+import type { Services } from '../services.ts';
+
+const ENTRIES_A_STEP = 200;
+
+/** The entries whose rows in the index are not what their events give now. */
+async function findMisindexed(sql: Sql, projectId: number, entries: LogEntry[]): Promise<LogEntry[]> {
+  const events = entries.filter((entry) => entry.kind === 'event').filter(({ withdrawn }) => !withdrawn);
+  const tasks = await readTasks(sql, projectId, [...new Set(events.map(({ task }) => task))]);
+  const batch = new Batch(sql, projectId, new Map(Array.from(tasks, ([id, { mode }]) => [id, mode])));
+  const standings = new Map((await batch.standingsOf(events)).map((standing) => [standing.position, standing]));
+  const from = entries[0]?.position ?? 0;
+  const stored = await readIndexRows(sql, projectId, from, from + entries.length);
+  return entries.filter((entry) => {
+    // An erased event may have too little left to tell.
+    if (entry.kind === 'event' && !entry.salt) return false;
+    const { decision, ...standing } = standings.get(entry.position) ?? {};
+    const due =
+      decision && 'at' in standing
+        ? classify({ ...standing, decision }).map((row) => ({ ...row, at: standing.at }))
+        : [];
+    return canonicalJson(due) !== canonicalJson(stored.get(entry.position) ?? []);
+  });
+}
+
+/** The index follows the log, so a difference counts only once it has caught up with a task that then stays as it is. */
+async function isLasting(services: Services, projectId: number, entry: LogEntry): Promise<boolean> {
+  if (!('task' in entry)) return true;
+  const { pool } = services.database;
+  const readTask = async (): Promise<TaskRow | undefined> =>
+    (await readTasks(pool, projectId, [entry.task])).get(entry.task);
+  const before = await readTask();
+  const size = await catchUpLog(services, projectId, indexer);
+  if (before?.backlog !== 0 || (await countTaskEntries(pool, projectId, entry.task, size)) < before.head) return false;
+  const again = await readEntries(pool, projectId, { from: entry.position, to: entry.position + 1, bodies: false });
+  return (await findMisindexed(pool, projectId, again)).length > 0 && (await readTask())?.version === before.version;
+}
+
+export async function* checkIndex(services: Services, projectId: number, size: number): AsyncGenerator<CheckProgress> {
+  const { pool } = services.database;
+  await catchUpLog(services, projectId, indexer);
+  for (let from = 0; from < size; ) {
+    const entries = await readEntries(pool, projectId, {
+      from,
+      to: Math.min(size, from + ENTRIES_A_STEP),
+      bodies: false,
+    });
+    for (const entry of await findMisindexed(pool, projectId, entries)) {
+      if (await isLasting(services, projectId, entry))
+        throw new Breach(
+          `The index is not what the log gives, at entry ${entry.position}. "hearsay rebuild" derives it again.`,
+        );
+    }
+    from += entries.length;
+    yield { stage: 'index', done: from, total: size };
+  }
+}

@@ -61,7 +61,7 @@ async function importFiles(files: string[], flags: unknown): Promise<void> {
 
 async function* bytesOf(file: string): AsyncGenerator<Buffer> {
   try {
-    yield* file === '-' ? process.stdin : createReadStream(file, { highWaterMark: 256 * 1024 });
+    yield* file === '-' ? process.stdin : createReadStream(file);
   } catch (error) {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     throw new HearsayError('invalid_input', `Cannot read it: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`);

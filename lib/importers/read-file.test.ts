@@ -1,8 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { readParts } from './pipeline/read-parts.ts';
 import { readImport } from './read-file.ts';
-import { readFile } from './testing/read-file.ts';
+import { inChunks, readFile } from './testing/read-file.ts';
 
 const A = '{"type": "message", "id":"a","task":"t","from":"x","to":"y","text":"é \\"]","meta":9007199254740993}';
 const B = '{"type":"plan","id":"b","task":"t","by":"y","steps":[]}';
@@ -64,6 +65,17 @@ describe('protocol events', () => {
     for await (const _ of (await readImport(endless())).pieces) if (++count === 30_000) break;
     expect(chunks).toBeLessThan(32);
   });
+});
+
+it.each([
+  ['plain', (text) => Buffer.from(text)],
+  ['gzipped', gzipSync],
+])('tells how far a %s file has been read', async (_, save) => {
+  const file = save(`${A}\n`.repeat(3000));
+  const shares = [];
+  for await (const { bytes } of readParts(inChunks(file, 4096), {})) shares.push(bytes / file.length);
+  expect(shares[0]).toBeLessThan(0.5);
+  expect(shares.at(-1)).toBe(1);
 });
 
 describe('a trace file', () => {

@@ -17,18 +17,18 @@ const SAMPLE = { records: 200, bytes: 4 * 1024 * 1024 };
 export async function readImport(
   bytes: AsyncIterable<Buffer>,
   options: ImportOptions = {},
-): Promise<{ format: string; pieces: AsyncIterable<Piece> }> {
+): Promise<{ format: string; pieces: AsyncIterable<Piece>; position(): number }> {
   const file = await openFile(bytes);
   for (const importer of IMPORTERS) {
     if ('recognisesText' in importer && importer.recognisesText(file.head))
-      return { format: importer.format, pieces: importer.read(file, options) };
+      return { format: importer.format, pieces: importer.read(file, options), position: file.position };
   }
   const records = await peek(jsonRecordsOf(file), ({ bytes }) => 1 / SAMPLE.records + bytes.length / SAMPLE.bytes);
   const parsed = records.head.filter(({ bytes }) => isUtf8(bytes)).map(parseRecord);
   const sample = parsed.flatMap((record) => ('value' in record ? [record.value] : []));
   for (const importer of IMPORTERS) {
     if ('recognises' in importer && importer.recognises(sample))
-      return { format: importer.format, pieces: importer.read(records.all, options) };
+      return { format: importer.format, pieces: importer.read(records.all, options), position: file.position };
   }
   throw refusalOf(records.head, sample);
 }

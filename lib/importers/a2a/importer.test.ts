@@ -56,6 +56,11 @@ it("reads the envelope's claim and ask, and does not take a signer for the sende
   ]);
 });
 
+it.each(['model', 'assistant'])('leaves a chat with parts and the role %s to the reader of chats', async (role) => {
+  const read = await readFile({ messages: [ask, { role, parts: [{ text: '7' }] }] });
+  expect(timelineOf(read)).toEqual(['user > assistant: Quote a fare.', 'assistant > user: 7']);
+});
+
 it('tells of a failed task, and names what holds no message', async () => {
   const read = await readFile([
     { ...task, artifacts: [], status: { state: 'failed' } },

@@ -4,7 +4,7 @@ import { digestOf } from '../digest.ts';
 import { parseRecord } from '../file/parse-record.ts';
 import { eventPiece, type JsonImporter, type Piece } from '../importer.ts';
 import { TaskNamer } from '../task-namer.ts';
-import { objectIn, textIn } from '../traces/fields.ts';
+import { listIn, objectIn, textIn } from '../traces/fields.ts';
 import { type Said, saidIn } from './objects.ts';
 
 type Held = Said & { where: string; position: number };
@@ -73,14 +73,17 @@ function whyNothing(value: unknown): string {
   return error ? `It is an error answer: ${JSON.stringify(error)}` : 'It holds no A2A message, task or artifact.';
 }
 
-/** Gemini's messages have a role and parts too. Only theirs have the role `model`. */
-const isGemini = (sample: readonly unknown[]): boolean => sample.some((value) => objectIn(value).role === 'model');
+/** Gemini's messages and the AI SDK's have a role and parts too, but their own names for the agent's role. */
+const isChat = (value: unknown): boolean =>
+  [value, ...listIn(objectIn(value).messages)].some((message) =>
+    /^(?:model|assistant)$/.test(textIn(objectIn(message).role) ?? ''),
+  );
 
 export const a2a: JsonImporter = {
   format: 'a2a',
   description: 'A2A 0.3 and 1.0 messages, tasks and streams',
   recognises: (sample) =>
-    !isGemini(sample) && sample.some((value) => saidIn(value).length > 0 || objectIn(value).jsonrpc === '2.0'),
+    !sample.some(isChat) && sample.some((value) => saidIn(value).length > 0 || objectIn(value).jsonrpc === '2.0'),
   async *read(records, options) {
     const namer = new TaskNamer(this.format, options);
     let held: Held[] = [];

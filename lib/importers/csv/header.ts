@@ -68,3 +68,12 @@ export function findHeader(head: string): Header | undefined {
   }
   return undefined;
 }
+
+const MEANINGS: Partial<Record<Column, string>> = { from: 'sender', to: 'receiver', at: 'time' };
+
+export function describeColumns({ names, columns }: Header): string {
+  const taken = (Object.entries(columns) as [Column, number | undefined][]).flatMap(([column, index]) =>
+    index === undefined ? [] : `"${names[index]}" as the ${MEANINGS[column] ?? column}`,
+  );
+  return `Read ${new Intl.ListFormat('en').format(taken)}.`;
+}

@@ -6,7 +6,7 @@ import { eventPiece, type Piece, type TextImporter } from '../importer.ts';
 import { TaskNamer } from '../task-namer.ts';
 import { eventsOfTranscript } from '../transcripts/events.ts';
 import { isHuman, type Turn } from '../transcripts/transcript.ts';
-import { findHeader, type Header } from './header.ts';
+import { describeColumns, findHeader, type Header } from './header.ts';
 import { type Row, rowsOf } from './rows.ts';
 import { withTimes } from './timed-rows.ts';
 
@@ -72,16 +72,12 @@ export const csv: TextImporter = {
   recognisesText: (head) => findHeader(head) !== undefined,
   async *read({ head, chunks }, options) {
     const header = findHeader(head) as Header;
-    const { columns, names } = header;
-    const roles = Object.entries(columns).flatMap(([column, index]) =>
-      index === undefined ? [] : `${column} from "${names[index]}"`,
-    );
-    yield { note: `Columns: ${roles.join(', ')}.` };
+    yield { note: describeColumns(header) };
     const rows = await peek(
       withTimes(rowsOf(chunks, header), options.dates),
       (item) => Number(isRow(item)) / ROWS_NAMED,
     );
     const task = new TaskNamer(this.format, options).name(rows.head.filter(isRow).map(contentOf));
-    yield* (columns.to === undefined ? conversations : addressed)(rows.all, task, options);
+    yield* (header.columns.to === undefined ? conversations : addressed)(rows.all, task, options);
   },
 };

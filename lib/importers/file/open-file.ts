@@ -6,7 +6,13 @@ import { peek } from './peek.ts';
 const HEAD_BYTES = 1024 * 1024;
 
 /** `head` is the file's start as text, to tell its layout by: a faulty byte in it is replaced, and not refused. */
-export type OpenFile = { head: string; isWhole: boolean; chunks: AsyncIterable<Buffer> };
+export type OpenFile = {
+  head: string;
+  isWhole: boolean;
+  chunks: AsyncIterable<Buffer>;
+  /** How far into the file's own bytes `chunks` has been taken. It is an estimate for gzip, until the end. */
+  position(): number;
+};
 
 export const notUtf8 = (where: string): HearsayError =>
   new HearsayError(
@@ -23,11 +29,19 @@ async function* gunzip(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   }
 }
 
+async function* counted(chunks: AsyncIterable<Buffer>, tally: { bytes: number }): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) {
+    tally.bytes += chunk.length;
+    yield chunk;
+  }
+}
+
 /** Undoes gzip, and refuses what is not text. */
 export async function openFile(bytes: AsyncIterable<Buffer>): Promise<OpenFile> {
-  const raw = await peek(bytes, ({ length }) => length / 2);
+  const [saved, unpacked, taken] = [{ bytes: 0 }, { bytes: 0 }, { bytes: 0 }];
+  const raw = await peek(counted(bytes, saved), ({ length }) => length / 2);
   const isGzip = Buffer.concat(raw.head, 2).equals(Buffer.of(0x1f, 0x8b));
-  const file = await peek(isGzip ? gunzip(raw.all) : raw.all, ({ length }) => length / HEAD_BYTES);
+  const file = await peek(counted(isGzip ? gunzip(raw.all) : raw.all, unpacked), ({ length }) => length / HEAD_BYTES);
   const start = Buffer.concat(file.head);
   const head = new TextDecoder().decode(start.subarray(0, HEAD_BYTES));
   if (head.startsWith('PK\x03\x04'))
@@ -36,5 +50,10 @@ export async function openFile(bytes: AsyncIterable<Buffer>): Promise<OpenFile> 
       'The file is a zip archive or a workbook. Unpack it, or save the sheet as "CSV UTF-8".',
     );
   if (head.slice(0, 8).includes('\0')) throw notUtf8('it may be UTF-16, or not text');
-  return { head, isWhole: file.isWhole && start.length < HEAD_BYTES, chunks: file.all };
+  return {
+    head,
+    isWhole: file.isWhole && start.length < HEAD_BYTES,
+    chunks: counted(file.all, taken),
+    position: () => Math.round(saved.bytes * (taken.bytes / (unpacked.bytes || 1))),
+  };
 }

@@ -75,16 +75,9 @@ class PartBuilder {
 
 /** Reads a file in parts of bounded size. The last ones list its traces, whose tasks are known only once all spans are in. */
 export async function* readParts(file: AsyncIterable<Buffer>, options: ImportOptions): AsyncGenerator<Reading> {
-  let bytes = 0;
-  async function* counted(): AsyncGenerator<Buffer> {
-    for await (const chunk of file) {
-      bytes += chunk.length;
-      yield chunk;
-    }
-  }
-  const { format, pieces } = await readImport(counted(), options);
+  const { format, pieces, position } = await readImport(file, options);
   const [notes, traces] = [new Set<string>(), new Set<string>()];
-  const reading = (part: Part): Reading => ({ part, format, bytes, notes: [...notes] });
+  const reading = (part: Part): Reading => ({ part, format, bytes: position(), notes: [...notes] });
   let builder = new PartBuilder();
   for await (const piece of pieces) {
     if (!('note' in piece)) builder.add(piece);

@@ -45,7 +45,7 @@ export const openai: Dialect = {
     if (typeof message.role === 'string')
       return (
         BODIES.some((field) => field in message) ||
-        (Array.isArray(message.parts) && /^(?:user|model)$/.test(message.role))
+        (Array.isArray(message.parts) && /^(?:user|model|assistant|system)$/.test(message.role))
       );
     return /_call(?:_output|_result)?$|^reasoning$/.test(textIn(message.type) ?? '');
   },

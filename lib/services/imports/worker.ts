@@ -7,7 +7,7 @@ import type { ImportOptions } from '../../protocol/imports.ts';
 export type ReadOrder = { port: MessagePort; file: Uint8Array; options: ImportOptions };
 export type ReadAnswer = { reading?: Reading; problem?: Problem; error?: unknown };
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 64 * 1024;
 
 async function* chunksOf({ buffer, byteOffset, length }: Uint8Array): AsyncGenerator<Buffer> {
   for (let start = 0; start < length; start += CHUNK_BYTES)

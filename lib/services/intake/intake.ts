@@ -36,13 +36,17 @@ const gistOf = (reason: string): string => reason.replace(/"[^"]*"|\d+/g, '');
 export class Intake {
   private readonly arrivals: LRUCache<string, ArrivalRow> = new LRUCache({ max: ROWS_HELD });
   private readonly faults: Map<number, Map<string, FaultRow>> = new Map();
-  private readonly sources: LRUCache<number, Set<string>> = new LRUCache({ max: 10_000, ttl: 60 * MINUTE_MS });
+  private readonly sources: LRUCache<string, Set<string>> = new LRUCache({ max: 10_000, ttl: 60 * MINUTE_MS });
   private writing: Promise<unknown> = Promise.resolve();
 
   note({ project: { id: project }, actor }: Sender, arrival: Arrival): void {
     const { channel, stored = 0, duplicates = 0, refused = [] } = arrival;
     if (stored + duplicates + refused.length === 0) return;
-    const origin = { channel, sender: storable(actor.name, 200), source: this.admit(project, arrival.source) };
+    const origin = {
+      channel,
+      sender: storable(actor.name, 200),
+      source: this.admit(`${project} ${channel}`, arrival.source),
+    };
     const lastAt = new Date();
     const minute = new Date(lastAt.getTime() - (lastAt.getTime() % MINUTE_MS));
     this.count({ project, ...origin, minute, lastAt, stored, duplicates, refused: refused.length });
@@ -89,11 +93,12 @@ export class Intake {
     }
   }
 
-  private admit(project: number, source?: string): string {
+  /** Each of a project's channels has its own room, so that a folder of files cannot crowd out an exporter. */
+  private admit(room: string, source?: string): string {
     if (!source) return '';
     const name = storable(source, 200);
-    const known = this.sources.get(project) ?? new Set();
-    if (known.size === 0) this.sources.set(project, known);
+    const known = this.sources.get(room) ?? new Set();
+    if (known.size === 0) this.sources.set(room, known);
     if (known.size < SOURCES_AN_HOUR) known.add(name);
     return known.has(name) ? name : OTHER_SOURCES;
   }

@@ -32,7 +32,7 @@ export function Connect({ title }: { title: string }): ReactNode {
   const origin = useHydrated() ? location.origin : '';
   const [created, setCreated] = useState<CreatedKey>();
   return (
-    <div className="mx-auto w-full max-w-4xl px-4 py-6 sm:py-12">
+    <div className="mx-auto w-full max-w-5xl px-4 py-6 sm:py-12">
       <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
       <p className="mt-1 mb-6 text-base text-soft">
         Give Hearsay your agents' messages, and it shows which one moved each plan, and on whose word.

@@ -15,7 +15,7 @@ export function ImportOptionFields({ options, onChange }: Props): ReactNode {
   const count = Object.values(options).filter(Boolean).length;
   return (
     <Disclosure summary={`Options for the next files${count > 0 ? ` (${count} set)` : ''}`}>
-      <div className="grid gap-2 text-soft text-xs *:space-y-1 sm:grid-cols-2">
+      <div className="grid gap-2 text-soft text-xs *:space-y-1 sm:grid-cols-2 sm:[&_select]:h-7">
         {(Object.keys(HINTS) as (keyof typeof HINTS)[]).map((name) => (
           <div key={name}>
             <label htmlFor={id + name} className="block">

@@ -79,7 +79,7 @@ export function IngestionScreen({ first }: { first: First }): ReactNode {
           segments={SEGMENTS}
           onChange={(range) => setFilters({ range })}
         />
-        {!isEmpty && <span className="ml-auto">{connect}</span>}
+        {!isEmpty && <span className="ml-auto max-sm:hidden">{connect}</span>}
       </PageBar>
       {error && (
         <div className="px-4 pt-4">
@@ -105,7 +105,7 @@ export function IngestionScreen({ first }: { first: First }): ReactNode {
           {strangers.length > 0 && (
             <Section
               title="Without a valid key"
-              note="They belong to no project, so every admin of this server sees them. If one is yours, check that it sends the header Authorization: Bearer <key>."
+              note="Requests whose key was missing, unknown or could not be checked. They belong to no project, so every admin of this server sees them."
             >
               <FaultList label="Requests without a valid key" faults={strangers} />
             </Section>

@@ -27,9 +27,9 @@ const columns = column.columns([
     id: 'source',
     header: 'Source',
     cell: ({ row: { original } }) => (
-      <div className="flex items-center gap-x-2 max-sm:flex-wrap">
+      <div className="flex gap-x-2 max-sm:flex-col max-sm:items-start sm:items-center">
         <Badge>{CHANNEL_LABELS[original.channel]}</Badge>
-        <AgentText text={original.source || original.sender} layout="line" className="font-medium" />
+        <AgentText text={original.source || original.sender} layout="line" className="font-medium max-sm:w-full" />
       </div>
     ),
   }),

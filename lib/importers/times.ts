@@ -1,5 +1,5 @@
 // Times as logs and spreadsheets spell them. `Date.parse` is no use here: it guesses, and reads them in the local zone.
-import type { DateOrder } from '../protocol/imports.ts';
+import type { DateOrder } from '../protocol/date-order.ts';
 import { millisecondsOf, timeSchema } from '../protocol/time.ts';
 
 /** `at` is in UTC, exact to the nanosecond, and the same for every spelling of an instant. */

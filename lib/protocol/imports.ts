@@ -1,9 +1,7 @@
 // Importing a file, as the API takes and reports it.
 import { z } from 'zod';
+import { DATE_ORDERS } from './date-order.ts';
 import { nameSchema } from './fields.ts';
-
-export const DATE_ORDERS = ['day-first', 'month-first'] as const;
-export type DateOrder = (typeof DATE_ORDERS)[number];
 
 export const importOptionsSchema = z.object({
   principal: nameSchema.optional().describe('The agent or person whose task it is.'),

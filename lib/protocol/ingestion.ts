@@ -1,17 +1,11 @@
 // The record of what arrived and what was refused, as the API gives it.
 import { z } from 'zod';
+import { RANGES, type Range } from './ingestion-ranges.ts';
 
 /** The ways in. `judging` is the work on input that was already stored. */
 export const CHANNELS = ['otlp', 'events', 'guard', 'import', 'judging'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
-/** Each range's length and the width of its chart's bars, in minutes. */
-export const RANGES = {
-  hour: { length: 60, step: 1 },
-  day: { length: 24 * 60, step: 60 },
-  week: { length: 7 * 24 * 60, step: 180 },
-} as const;
-export type Range = keyof typeof RANGES;
 export const rangeSchema = z.enum(Object.keys(RANGES) as Range[]).default('day');
 
 const countsSchema = z.object({

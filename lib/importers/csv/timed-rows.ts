@@ -1,5 +1,5 @@
+import type { DateOrder } from '../../protocol/date-order.ts';
 import { HearsayError } from '../../protocol/errors.ts';
-import type { DateOrder } from '../../protocol/imports.ts';
 import type { Skipped } from '../../protocol/span.ts';
 import { dateOrderOf, readTime, ZONELESS_NOTE } from '../times.ts';
 import type { Row } from './rows.ts';

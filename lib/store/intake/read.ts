@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type Counts, type Ingestion, type InputFault, RANGES, type Range } from '../../protocol/ingestion.ts';
+import type { Counts, Ingestion, InputFault } from '../../protocol/ingestion.ts';
+import { RANGES, type Range } from '../../protocol/ingestion-ranges.ts';
 import type { Page, PageQuery } from '../../protocol/views.ts';
 import { decodeCursor, toPage } from '../queries/cursor.ts';
 import type { Sql } from '../sql.ts';

@@ -2,7 +2,8 @@ import { type ReactNode, useId } from 'react';
 import { Disclosure } from '@/components/ui/disclosure.tsx';
 import { Input, Select } from '@/components/ui/field.tsx';
 import { capitalised } from '@/components/ui/wording.ts';
-import { DATE_ORDERS, type ImportOptions } from '@/lib/protocol/imports.ts';
+import { DATE_ORDERS } from '@/lib/protocol/date-order.ts';
+import type { ImportOptions } from '@/lib/protocol/imports.ts';
 import { LIMITS } from '@/lib/protocol/limits.ts';
 
 const HINTS = { principal: 'Whose task it is', planner: 'Who keeps the plan', task: 'If the file names none' } as const;

@@ -4,7 +4,8 @@ import { ChartFills } from '@/components/charts/series.tsx';
 import { StackedBars, type StackedSeries } from '@/components/charts/stacked-bars.tsx';
 import { Section } from '@/components/ui/section.tsx';
 import { Time } from '@/components/ui/time.tsx';
-import type { Ingestion, Range } from '@/lib/protocol/ingestion.ts';
+import type { Ingestion } from '@/lib/protocol/ingestion.ts';
+import type { Range } from '@/lib/protocol/ingestion-ranges.ts';
 
 const SERIES = [
   { count: 'stored', label: 'Stored', tone: 'accent', href: '#sources' },

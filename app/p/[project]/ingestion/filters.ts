@@ -1,6 +1,6 @@
 import { type inferParserType, parseAsString, parseAsStringLiteral } from 'nuqs/server';
 import { apiPath } from '@/components/api/api-path.ts';
-import { RANGES, type Range } from '@/lib/protocol/ingestion.ts';
+import { RANGES, type Range } from '@/lib/protocol/ingestion-ranges.ts';
 
 /** `refused` and `imports` are the cursors of those two lists. */
 export const ingestionFilters = {

@@ -171,6 +171,16 @@ describe('a claim that no verifier takes', () => {
     expect((await verify(namesake, claim)).status).toBe(200);
   });
 
+  test('can still be verified after more attempts than a request lists', async () => {
+    const task = await admin.openTask();
+    const fact = { claim: { kind: 'fact', subject: 'weather' } };
+    const claim = await task.say(fact);
+    for (let count = 0; count < 26; count++) await task.verify(await task.say(fact), 'confirmed');
+    const { messages } = await admin.ok('GET', `requests/${claim.request.id}`);
+    expect([messages.length, messages[0].attempt]).toEqual([25, 'pending']);
+    expect((await verify(admin, claim)).status).toBe(200);
+  });
+
   test('cannot be settled by an agent that poses as a reviewer', async () => {
     const task = await admin.openTask();
     const { id: message } = await task.claimOutage();

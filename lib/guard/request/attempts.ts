@@ -11,6 +11,13 @@ function canCount({ forged, verdict, attempt }: MessageFact): boolean {
   return !forged && verdict !== 'closed' && verdict !== 'wait' && (attempt === undefined || attempt === 'pending');
 }
 
+/** A pending attempt never drops off the list, since that is where a reviewer finds it. The cap bounds how many there are. */
+function listAttempt({ state }: Context, { attempts, pending }: RequestFact, id: string): string[] {
+  if (pending === 0 || attempts.length < MOST_LISTED) return keepLatest(attempts, id, MOST_LISTED);
+  const dropped = attempts.find((other) => state.message(other)?.attempt !== 'pending');
+  return [...attempts.filter((other) => other !== dropped), id];
+}
+
 /** Marks the message as an attempt, and returns its request with the message listed and no longer pending. */
 function enter(
   context: Context,
@@ -21,7 +28,7 @@ function enter(
   const request = requestFor(context, message.sender, message.target ?? target);
   context.state.set('event', message.id, { ...message, attempt, target: request.target });
   if (message.attempt === 'pending') return { ...request, pending: request.pending - 1 };
-  return { ...request, attempts: keepLatest(request.attempts, message.id, MOST_LISTED) };
+  return { ...request, attempts: listAttempt(context, request, message.id) };
 }
 
 const openAgain = (state: RequestState): RequestState => (state === 'granted' ? 'open' : state);

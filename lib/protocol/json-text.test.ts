@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HearsayError } from './errors.ts';
-import { splitJsonValues } from './json-text.ts';
+import { endOfString, splitJsonValues } from './json-text.ts';
 import { parseEvent } from './parse-event.ts';
 
 const split = (text) => splitJsonValues(Buffer.from(text)).map(String);
@@ -75,4 +75,19 @@ test.each([' \uFEFF', '\uFEFF\uFEFF', '\uFEFF\n\uFEFF '])('the marks in %j are n
 
 test('the limit counts pretty-printed objects, not their lines', () => {
   expect(split('{\n"a": 1\n}\n'.repeat(170_000))).toHaveLength(170_000);
+});
+
+test('a string ends at its closing quote, however long it is and wherever its escapes fall', () => {
+  const parts = fc.array(
+    fc.oneof(
+      fc.constantFrom('"', '\\', '\n'),
+      fc.nat(120).map((length) => 'x'.repeat(length)),
+    ),
+  );
+  const property = fc.property(parts, (some) => {
+    const text = JSON.stringify(some.join(''));
+    expect(endOfString(Buffer.from(`${text},"next"`), 0)).toBe(text.length - 1);
+    expect(endOfString(Buffer.from(text.slice(0, -1)), 0)).toBe(text.length - 1);
+  });
+  fc.assert(property, { seed: 20270102, numRuns: 2000 });
 });

@@ -28,11 +28,23 @@ export function trimJson(bytes: Buffer, from = 0, to = bytes.length): Buffer {
   return bytes.subarray(start, end);
 }
 
+/** Up to this length a loop is quicker than a call to `indexOf`. */
+const SHORT_STRING = 48;
+
 /** The index of the quote that closes the string opened at `open`, or the end of the input. */
 export function endOfString(bytes: Buffer, open: number): number {
-  let index = open + 1;
-  while (index < bytes.length && bytes[index] !== QUOTE) index += bytes[index] === BACKSLASH ? 2 : 1;
-  return index;
+  for (let index = open + 1; ; ) {
+    const near = Math.min(index + SHORT_STRING, bytes.length);
+    while (index < near && bytes[index] !== QUOTE) index += bytes[index] === BACKSLASH ? 2 : 1;
+    if (index < near) return index;
+    const quote = bytes.indexOf(QUOTE as number, index);
+    if (quote === -1) return bytes.length;
+    // Back to the first of any backslashes before it, which may escape it.
+    const from = index;
+    for (index = quote; index > from && bytes[index - 1] === BACKSLASH; ) index--;
+    if ((quote - index) % 2 === 0) return quote;
+    index = quote + 1;
+  }
 }
 
 /** The index just past the array or object that opens at `open`, or -1 if it never closes. */

@@ -4,6 +4,7 @@ const isoTime = z.iso.datetime({ offset: true });
 
 /** RFC 3339 also allows lower case, a space for the T, and a leap second, which counts as the last instant of its minute. */
 function toIso(time: string): string {
+  if (time[10] === 'T' && time[17] !== '6' && time.at(-1) !== 'z') return time;
   return time
     .toUpperCase()
     .replace(' ', 'T')

@@ -1,5 +1,4 @@
 // The one way into the log and its derived tables: a single statement, for one event or a thousand tasks.
-import { hash, randomFillSync } from 'node:crypto';
 import type { RequestFact } from '../guard/facts.ts';
 import { queuedAt } from '../guard/request/queueing.ts';
 import type { FactKey } from '../guard/state.ts';
@@ -7,6 +6,7 @@ import type { KeyedAlert } from '../protocol/alerts.ts';
 import { binaryArray, type ColumnType, type ColumnValues } from './binary-array.ts';
 import { storedKey } from './facts.ts';
 import type { LoggedEvent } from './log.ts';
+import { withSaltedHash } from './salt.ts';
 import { escapeId, type Sql } from './sql.ts';
 import type { TaskRow } from './tasks.ts';
 
@@ -76,17 +76,6 @@ function table<Row>(
   };
 }
 
-const SALT_BYTES = 16;
-
-function withSaltedHashes({ events }: TaskWrite): { logged: LoggedEvent; salt: Buffer; hash: Buffer }[] {
-  if (events.length === 0) return [];
-  const salts = randomFillSync(Buffer.allocUnsafe(SALT_BYTES * events.length));
-  return events.map((logged, index) => {
-    const salt = salts.subarray(index * SALT_BYTES, (index + 1) * SALT_BYTES);
-    return { logged, salt, hash: Buffer.from(hash('sha256', Buffer.concat([salt, logged.body]), 'base64'), 'base64') };
-  });
-}
-
 const task: Column<unknown> = ['text', (_, { id }) => id];
 
 const TASKS = table(
@@ -116,7 +105,7 @@ const TASKS = table(
 );
 
 const TASK_SCOPED: Table[] = [
-  table('events', withSaltedHashes, {
+  table('events', ({ events }) => events.map(withSaltedHash), {
     task,
     seq: ['int4', ({ logged }) => logged.seq],
     id: ['text', ({ logged }) => escapeId(logged.event.id)],

@@ -1,5 +1,5 @@
 // Judge, append, derive: the path that every event takes, however it came in.
-import type { RequestFact } from '../../guard/facts.ts';
+import type { MessageFact, RequestFact } from '../../guard/facts.ts';
 import { type Judgement, judge } from '../../guard/judge.ts';
 import { placeOf } from '../../guard/order.ts';
 import { type Fact, type FactKey, factKey, ONLY, State } from '../../guard/state.ts';
@@ -27,7 +27,7 @@ const REQUEST_PREFIX = factKey('request', '');
 const isQueued = (fact: Fact | undefined): number =>
   Number(!!fact && QUEUE_STATES.includes((fact as RequestFact).state));
 
-const isAttempt = (fact: Fact): boolean => typeof fact === 'object' && ('attempt' in fact || 'settlement' in fact);
+const isAttempt = (fact: Fact): boolean => !!((fact as MessageFact).attempt ?? (fact as MessageFact).settlement);
 
 /** The next version of one task. Nothing outside it changes until it has been written and `commit` is called. */
 export class TaskDraft {

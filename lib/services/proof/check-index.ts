@@ -11,6 +11,7 @@ import { readTasks, type TaskRow } from '../../store/tasks.ts';
 import { catchUpLog } from '../follow.ts';
 import { Batch } from '../index/batch.ts';
 import { indexer } from '../index/indexer.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 
 const ENTRIES_A_STEP = 200;
@@ -23,6 +24,7 @@ async function findMisindexed(sql: Sql, projectId: number, entries: LogEntry[]):
   const standings = new Map((await batch.standingsOf(events)).map((standing) => [standing.position, standing]));
   const from = entries[0]?.position ?? 0;
   const stored = await readIndexRows(sql, projectId, from, from + entries.length);
+  await giveWay();
   return entries.filter((entry) => {
     // An erased event may have too little left to tell.
     if (entry.kind === 'event' && !entry.salt) return false;

@@ -9,6 +9,7 @@ import { ErasedContent, eventsInJudgingOrder } from '../../store/queries/replay-
 import type { Sql } from '../../store/sql.ts';
 import { newTaskRow, readTasks, type Tally, type TaskRow } from '../../store/tasks.ts';
 import type { TaskWrite } from '../../store/write.ts';
+import { giveWay } from '../pace/give-way.ts';
 import { TaskDraft } from '../record/draft.ts';
 import { holdTask } from '../record/task-cache.ts';
 import type { ProjectSettings } from '../settings.ts';
@@ -62,6 +63,7 @@ async function* derive(
     const difference = draft.isFull && (await findDifferences(sql, projectId, [draft.takeRows()])).get(stored.id);
     if (difference) return difference;
     if (event.type === 'plan') plans++;
+    await giveWay();
     if (++events % EVENTS_A_STEP === 0) yield;
   }
   const [unmet] = [...unexplained].find(([, { isMet }]) => !isMet) ?? [];

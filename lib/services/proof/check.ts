@@ -5,6 +5,7 @@ import { LogVerifier } from '../../proof/log-verifier.ts';
 import type { CheckProgress, CheckResult } from '../../protocol/integrity.ts';
 import { isUnavailable } from '../../store/database/unavailable.ts';
 import { countAdministration, type Stretch, stretchesOf, takeCensus } from '../../store/proof/census.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { ProjectSettings } from '../settings.ts';
 import { checkIndex } from './check-index.ts';
@@ -30,6 +31,7 @@ async function* checkEntries(
   const verifier = new LogVerifier(checkpoint, extent);
   for await (const lines of provedEntries(services, projectId, sealed, extent)) {
     for (const line of lines) {
+      await giveWay();
       if (!line.ahead) verifier.take(line);
       else verifier.takeErasure(line, line.ahead === true ? checkpoint : parseCheckpoint(line.ahead.checkpoint));
     }

@@ -6,6 +6,7 @@ import { countTaskEntries } from '../../store/proof/entries.ts';
 import { recordAdministration } from '../../store/settings.ts';
 import { readTasks } from '../../store/tasks.ts';
 import type { Caller } from '../caller.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { proveConsistency } from './proofs.ts';
 import { provedEntries } from './proved-entries.ts';
@@ -58,7 +59,13 @@ export async function exportLog(
 
   return (async function* () {
     yield Buffer.concat([header, NEWLINE]);
-    for await (const lines of provedEntries(services, project.id, sealed, extent))
-      yield Buffer.concat(lines.flatMap((line) => [writeLine(line), NEWLINE]));
+    for await (const lines of provedEntries(services, project.id, sealed, extent)) {
+      const parts: Buffer[] = [];
+      for (const line of lines) {
+        parts.push(writeLine(line), NEWLINE);
+        await giveWay();
+      }
+      yield Buffer.concat(parts);
+    }
   })();
 }

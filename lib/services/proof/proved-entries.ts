@@ -8,6 +8,7 @@ import { ProofWalk } from '../../proof/proof-walk.ts';
 import { readEntries } from '../../store/project-log.ts';
 import { openEntries, positionOf, readRuns } from '../../store/proof/entries.ts';
 import type { Sql } from '../../store/sql.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { type SealedTree, seal } from './seal.ts';
 
@@ -67,6 +68,7 @@ export async function* provedEntries(
       const lines: Line[] = [];
       const range = { from, to: Math.min(to, from + ENTRIES_A_READ) };
       for (const opened of await readOpened(pool, projectId, sealed.checkpoint.origin, range)) {
+        await giveWay();
         const { erasedBy } = opened;
         if (erasedBy !== undefined && !shown.get(erasedBy)) {
           const erasure = await proveErasure(services, projectId, sealed, erasedBy);

@@ -3,7 +3,7 @@ import { type Pinned, verifyExport } from '../proof/verify-export.ts';
 import { HearsayError } from '../protocol/errors.ts';
 import { readChunks } from './files.ts';
 import { readCheckpointFile, readKey } from './pinned.ts';
-import { counted, print, reportingFailures } from './terminal.ts';
+import { counted, print, printNote, reportingFailures } from './terminal.ts';
 import { verifyDatabase, verifyThroughServer } from './verify-live.ts';
 
 type Options = { key?: string; checkpoint?: string; project?: string; direct?: boolean };
@@ -37,7 +37,10 @@ async function verify(file: string | undefined, { key, checkpoint, project, dire
   if (file !== undefined && isDirect)
     throw new HearsayError('invalid_input', '--direct and --project are for the live record, and take no file.');
   if (file !== undefined) return verifyFile(file, pinned);
-  return isDirect || !process.env.HEARSAY_KEY ? verifyDatabase(pinned, project) : verifyThroughServer(pinned);
+  if (isDirect) return verifyDatabase(pinned, project);
+  if (process.env.HEARSAY_KEY) return verifyThroughServer(pinned);
+  printNote('Opening the database. To check through a running server instead, set HEARSAY_KEY.');
+  return verifyDatabase(pinned, undefined);
 }
 
 async function verifyFile(file: string, pinned: Pinned): Promise<void> {

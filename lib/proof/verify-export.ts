@@ -134,8 +134,11 @@ export async function verifyExport(
       if (verifier) verifier.take(line);
       else verifier = new ExportVerifier(readHeader(line), pinned);
     } catch (error) {
-      const code = error instanceof HearsayError ? error.code : 'invalid_json';
-      throw new HearsayError(code, `Line ${number}: ${(error as Error).message}`);
+      if (error instanceof HearsayError) throw new HearsayError(error.code, `Line ${number}: ${error.message}`);
+      throw new HearsayError(
+        'invalid_json',
+        `Line ${number}: It is not one JSON value that ends in a line feed (${(error as Error).message}).`,
+      );
     }
   }
   if (!verifier) throw new HearsayError('unknown_format', 'It is empty.');

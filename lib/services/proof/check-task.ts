@@ -36,6 +36,8 @@ export function checkCensus({ id, task, rows, placed, strays }: TaskCensus): voi
     throw new Breach(`${named(id)} has entries that are kept out of the tree.`);
 }
 
+const isWaiting = ({ mode, backlog }: TaskRow): boolean => mode === 'observed' && backlog > 0;
+
 /** An explanation's wording may change with a release. What was decided may not. */
 function isSameOutcome(recorded: string | null, { verdict, reason, trust }: Decision): boolean {
   const was: Partial<Decision> = JSON.parse(recorded ?? '{}');
@@ -48,6 +50,7 @@ async function* derive(
   stored: TaskRow,
   { rows }: TaskCensus,
 ): AsyncGenerator<void, TaskWrite | string> {
+  if (stored.backlog !== 0) return 'its row of tasks has another value for backlog';
   const draft = new TaskDraft(holdTask(newTaskRow(stored.id, stored.mode), true), settings);
   /** The recorded decisions that judging has not given, so far: a reopening may judge an event again. */
   const unexplained = new Map<string, { recorded: string | null; isMet: boolean }>();
@@ -96,7 +99,7 @@ export async function* compareTasks(scope: Scope, counted: TaskCensus[]): AsyncG
   for (const census of counted) {
     const stored = before.get(census.id);
     try {
-      const derived = stored?.backlog === 0 ? yield* derive(scope, stored, census) : undefined;
+      const derived = stored && !isWaiting(stored) ? yield* derive(scope, stored, census) : undefined;
       if (derived === undefined) skipped.add(census.id);
       else if (typeof derived === 'string') differences.set(census.id, derived);
       else writes.push(derived);

@@ -191,6 +191,7 @@ test.each([
   "UPDATE plan_changes SET steps = '[]'",
   'UPDATE tasks SET flagged = 0',
   'UPDATE tasks SET events = 1',
+  'UPDATE tasks SET backlog = -1',
   `UPDATE tasks SET members = '["intruder"]'`,
   "UPDATE tasks SET mode = 'observed'",
   "UPDATE tasks SET mode = 'guarded'",

@@ -32,7 +32,7 @@ export function ExportForm({ publicKey }: { publicKey: string }): ReactNode {
       >
         <Input
           aria-label="Task"
-          placeholder="A task's id (optional)"
+          placeholder="Task (optional)"
           value={task}
           onChange={(event) => setTask(event.target.value)}
           className="min-w-40 flex-1"
@@ -42,7 +42,7 @@ export function ExportForm({ publicKey }: { publicKey: string }): ReactNode {
         </Button>
       </form>
       {download.error && <Notice tone="bad">{download.error.message}</Notice>}
-      <p className="text-soft">The auditor checks it offline. Give them the key by another way than the file.</p>
+      <p className="text-soft">The auditor checks it offline. Send the key separately.</p>
       <CodeBlock name="command" code={`hearsay verify ${file} --key ${plain(publicKey, /[^\w/+=-]/g)}`} />
     </Section>
   );

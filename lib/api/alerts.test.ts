@@ -10,6 +10,7 @@ import { note, REVIEW, STEPS, setUpScratchApi } from './testing/scratch-api.ts';
 
 const { admin, another, database } = setUpScratchApi({ alertAllow: ['127.0.0.1'] });
 const PROJECT = 1;
+const INCIDENTS = ALERT_TOPICS.filter((topic) => topic !== 'checkpoint');
 const query = async (text) => (await database().pool.query(text)).rows;
 const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 25 });
 
@@ -92,7 +93,7 @@ describe('alerts', () => {
   });
 
   test('a late event that moves a closure, and replays an ungrounded change, sends neither again', async () => {
-    const endpoint = await subscribe({ topics: ALERT_TOPICS });
+    const endpoint = await subscribe({ topics: INCIDENTS });
     const plan = (id, second, steps) => ({
       type: 'plan',
       task: 'late',
@@ -111,7 +112,7 @@ describe('alerts', () => {
   });
 
   test('a flood of old traces is cut to the limit and one digest, and a live closure still gets through', async () => {
-    const endpoint = await subscribe({ topics: ALERT_TOPICS, floodLimit: 3 });
+    const endpoint = await subscribe({ topics: INCIDENTS, floodLimit: 3 });
     for (const batch of ['a', 'b']) {
       await admin.ok('POST', 'events', Array.from({ length: 300 }, (_, index) => closure(batch + index)).flat());
       await settled(endpoint);
@@ -157,11 +158,13 @@ describe('alerts', () => {
 
   test('a checkpoint is sent once, and not if its transaction fails', async () => {
     const endpoint = await subscribe({ topics: ['checkpoint'] });
-    const enqueue = (sql, key) => enqueueAlert(sql, PROJECT, { kind: 'checkpoint', key, checkpoint: `size ${key}` });
-    const failing = inTransaction(database().pool, (sql) => enqueue(sql, '6').then(() => sql.query('SELECT 1/0')));
+    const enqueue = (sql, key) => enqueueAlert(sql, PROJECT, { kind: 'checkpoint', key, checkpoint: `Trial ${key}` });
+    const failing = inTransaction(database().pool, (sql) => enqueue(sql, 'a').then(() => sql.query('SELECT 1/0')));
     await expect(failing).rejects.toThrow('division');
-    for (const key of ['7', '7']) await enqueue(database().pool, key);
-    expect(await settled(endpoint)).toMatchObject([{ type: 'record.checkpoint', data: { checkpoint: 'size 7' } }]);
+    for (const key of ['b', 'b']) await enqueue(database().pool, key);
+    // The server sends its own checkpoints meanwhile.
+    const sent = (await settled(endpoint)).filter(({ data }) => data.checkpoint.startsWith('Trial'));
+    expect(sent).toMatchObject([{ type: 'record.checkpoint', data: { checkpoint: 'Trial b' } }]);
   });
 });
 

@@ -30,7 +30,9 @@ export function pageOfAlert(project: string, alert: Alert): string {
     case 'checkpoint':
       return pagePaths.integrity(project);
     case 'digest':
-      return `${pagePaths.queue(project)}?mode=${alert.mode}`;
+      return alert.mode === 'guarded'
+        ? pagePaths.queue(project)
+        : `${pagePaths.tasks(project)}?mode=observed&has=flagged`;
     case 'test':
       return pagePaths.alerts(project);
     default:

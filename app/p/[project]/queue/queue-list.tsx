@@ -123,7 +123,7 @@ function Group({ queue, ticks, group }: Props & { group: QueueGroup }): ReactNod
         {!expanded && <Standing item={oldest} />}
       </Row>
       {expanded && (
-        <ul className="ml-5 border-l">
+        <ul className="relative ml-5 max-h-76 overflow-y-auto border-l">
           {queue.rowsOf(group).map((item) => (
             <li key={item.id}>
               <ItemRow queue={queue} ticks={ticks} item={item} />

@@ -100,7 +100,7 @@ export function QueueScreen({ initial }: { initial: InitialGroups }): ReactNode 
         <div className="flex min-h-0 flex-1 max-lg:flex-col">
           <div
             className={clsx(
-              'flex min-h-0 flex-col lg:w-80 lg:shrink-0 lg:border-r',
+              'flex min-h-0 flex-col lg:w-72 lg:shrink-0 lg:border-r 2xl:w-80',
               isBulk
                 ? 'max-lg:max-h-[40%] max-lg:shrink-0 max-lg:border-b'
                 : isChosen

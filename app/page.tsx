@@ -8,7 +8,7 @@ import { pagePaths } from '@/lib/protocol/paths.ts';
 
 export default async function Home(): Promise<ReactNode> {
   const [project] = (await readSession()).projects;
-  if (project) redirect(pagePaths.tasks(project.slug));
+  if (project) redirect(pagePaths.home(project.slug));
   return (
     <main className="m-auto">
       <EmptyState icon={FolderLock} title="No project yet" action={<SignOut />}>

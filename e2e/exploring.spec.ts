@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Locator, type Page } from '@playwright/test';
 import type { ScratchServer } from '../lib/cli/scratch-server.ts';
 import { pagePaths } from '../lib/protocol/paths.ts';
+import { expectAccessible } from './support/axe.ts';
 import { PROJECT, post, region, signIn, test } from './support/fixtures.ts';
 import { Release } from './support/release.ts';
 
@@ -127,14 +127,7 @@ for (const look of [
     await release.exhaustAttempts();
     const { id } = await release.skipValidation();
     const expectNoFault = async (): Promise<void> => {
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect
-        .soft(
-          serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-          page.url(),
-        )
-        .toEqual([]);
+      await expectAccessible(page);
       expect.soft(await page.locator('main').evaluate((main) => main.scrollWidth > main.clientWidth)).toBe(false);
     };
     for (const path of [

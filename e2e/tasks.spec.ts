@@ -14,6 +14,7 @@ test('tasks are paged, sorted and filtered, with the state in the URL', async ({
   );
   await (await new Release(server, 'release').open()).exhaustAttempts();
   await signIn(page, server);
+  await page.goto(`${server.url}/p/default/tasks`, { waitUntil: 'networkidle' });
   const tasks = page.getByRole('table').getByRole('link');
 
   await expect(tasks).toHaveCount(50);

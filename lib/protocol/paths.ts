@@ -5,6 +5,7 @@ export const pagePaths = {
   invitation: '/invitation',
   recover: '/recover',
   newProject: '/new-project',
+  home: (project: string): string => `/p/${project}`,
   connect: (project: string): string => `/p/${project}/connect`,
   tasks: (project: string): string => `/p/${project}/tasks`,
   task: (project: string, task: string): string => `/p/${project}/tasks/${encodeURIComponent(task)}`,

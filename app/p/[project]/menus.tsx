@@ -31,7 +31,7 @@ export function ProjectMenu({ projects }: { projects: Project[] }): ReactNode {
           value: project.slug,
           label: <span className={project.parent ? 'truncate pl-3 text-soft' : 'truncate'}>{project.name}</span>,
         }))}
-        onChange={(next) => router.push(pagePaths.tasks(next))}
+        onChange={(next) => router.push(pagePaths.home(next))}
       />
       {projects.some(({ role, parent }) => role === 'admin' && !parent) && (
         <MenuItem onSelect={() => router.push(pagePaths.newProject)}>

@@ -12,6 +12,7 @@ import {
 } from '../../store/index/sources.ts';
 import type { LogEntry } from '../../store/project-log.ts';
 import { escapeId, type Sql } from '../../store/sql.ts';
+import { giveWay } from '../pace/give-way.ts';
 
 /** `decision` is missing while the event is in the backlog. */
 export type Standing = Omit<Judged, 'decision'> & { position: number; at: number; decision?: Decision };
@@ -38,6 +39,7 @@ export class Batch {
   /** The positions of the events that have left the record. */
   readonly withdrawn: number[] = [];
   private readonly known: Map<string, Standing> = new Map();
+  private readonly erased: Set<string> = new Set();
 
   constructor(
     private readonly sql: Sql,
@@ -49,6 +51,7 @@ export class Batch {
   async changedBy(entries: LogEntry[]): Promise<Standing[]> {
     const revisited = new Set<string>();
     for (const entry of entries) {
+      await giveWay();
       if (entry.kind === 'event' && !entry.withdrawn) this.learn(entry);
       if (entry.kind !== 'decision') continue;
       const key = keyOf(entry.task, entry.eventId);
@@ -81,13 +84,13 @@ export class Batch {
     return [...this.known.values()];
   }
 
-  private learn({ position, body, decision, receivedAt }: PlacedEvent): void {
-    if (!body) return;
+  private learn({ task, id, position, body, decision, receivedAt }: PlacedEvent): void {
+    if (!body) return void this.erased.add(keyOf(task, id));
     const event = parseEvent(body);
     const mode = this.modes.get(event.task) as Mode;
     const at = mode === 'observed' && event.at ? millisecondsOf(event.at) : receivedAt.getTime();
     const standing = { position, at, event, mode, decision: decision ? JSON.parse(decision) : undefined };
-    this.known.set(keyOf(event.task, escapeId(event.id)), standing);
+    this.known.set(keyOf(task, id), standing);
   }
 
   private async load(keys: string[]): Promise<void> {
@@ -104,8 +107,12 @@ export class Batch {
         : [];
     });
     await this.load(settled.map(({ by }) => by));
-    for (const { message, outcome, by } of settled)
-      message.settlement = { outcome, tookMs: took(message, this.known.get(by)) };
+    for (const { message, outcome, by } of settled) {
+      const check = this.known.get(by);
+      // Facts outlive a withdrawn event until its task is judged again, and that may add no entry about the message.
+      if (check?.decision?.verdict === 'allow' || this.erased.has(by))
+        message.settlement = { outcome, tookMs: took(message, check) };
+    }
   }
 }
 

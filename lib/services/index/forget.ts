@@ -3,6 +3,7 @@ import { positionsInTask } from '../../store/index/sources.ts';
 import { addPostings, dropPostings } from '../../store/search/runs.ts';
 import { trigramsOf } from '../../store/search/terms.ts';
 import type { Sql } from '../../store/sql.ts';
+import { giveWay } from '../pace/give-way.ts';
 import { indexer } from './indexer.ts';
 
 /**
@@ -16,7 +17,9 @@ export async function forgetText(sql: Sql, projectId: number, task: string, even
     sql,
     projectId,
     entries.map(({ position }) => position),
+    giveWay,
   );
   const first = entries.find(({ seq }) => seq === 1);
-  if (first) await addPostings(sql, projectId, new Map(trigramsOf(task).map((term) => [term, [first.position]])));
+  if (first)
+    await addPostings(sql, projectId, new Map(trigramsOf(task).map((term) => [term, [first.position]])), giveWay);
 }

@@ -13,8 +13,10 @@ import { readTasks } from '../../store/tasks.ts';
 import { withdrawEvents } from '../../store/withdraw.ts';
 import { writeTasks } from '../../store/write.ts';
 import { catchUpLog } from '../follow.ts';
+import { TaskDraft } from '../record/draft.ts';
+import { holdTask } from '../record/task-cache.ts';
 import { Services } from '../services.ts';
-import { indexer, resetIndex } from './indexer.ts';
+import { indexer, lagOfIndex, resetIndex } from './indexer.ts';
 
 const { admin, database } = setUpScratchApi();
 const SEED = 20_270_102;
@@ -52,7 +54,8 @@ async function recount(task, mode) {
 
 async function expectRightRows(task, mode) {
   const expected = await recount(task, mode);
-  await index(50);
+  // The sequencer skips a task while a background job holds it.
+  while ((await lagOfIndex(services, 1)) > 0) await index(50);
   const stored = await rowsOf(
     `SELECT events.id, at::float8, kind, agent, counterpart, facets FROM index_rows JOIN index_classes ON index_classes.id = class_id,
      ${entryAt(`ordinal / ${ROWS_AN_EVENT}`)} LEFT JOIN events USING (task, seq) WHERE entry.task = $2`,
@@ -81,8 +84,7 @@ async function expectRightCounts() {
 function withdraw(task, id) {
   return inTransaction(database().pool, async (sql) => {
     const row = await withdrawEvents(sql, 1, (await readTasks(sql, 1, [task], { lock: true })).get(task), [id]);
-    const nothing = { events: [], laterDecisions: [], facts: [], requests: [], planChanges: [] };
-    await writeTasks(sql, 1, null, [{ task: { ...row, version: row.version + 1 }, ...nothing }]);
+    await writeTasks(sql, 1, null, [new TaskDraft(holdTask(row, false), services.settings.of(1)).toWrite()]);
   });
 }
 
@@ -120,7 +122,29 @@ test('an observed task is indexed as a recount has it, whatever arrives late, is
     const wanted = sent.filter(({ text }) => text?.includes('notes'));
     expect(found.map(({ id }) => id).sort()).toEqual(wanted.map(({ id }) => id).sort());
   });
-  await fc.assert(property, { seed: SEED, numRuns: 12 });
+  await fc.assert(property, { seed: SEED, numRuns: 12, endOnFailure: true });
+});
+
+test('a withdrawn verification settles nothing, even if it is indexed before its task is judged again', async () => {
+  const [task, at] = [randomUUID(), new Date(0).toISOString()];
+  const claim = { type: 'message', id: 'claim', from: 'builder', to: 'planner', text: 'Down.' };
+  const check = {
+    type: 'verification',
+    id: 'check',
+    message: 'claim',
+    by: 'planner',
+    outcome: 'confirmed',
+    source: 'https://ci.example/',
+  };
+  await admin.ok(
+    'POST',
+    'events',
+    [claim, check].map((event) => ({ ...event, task, at })),
+  );
+  await expectRightRows(task, 'observed');
+  await withdraw(task, 'check');
+  await index(50);
+  await expectRightRows(task, 'observed');
 });
 
 test('a guarded task is indexed as a recount has it, through verifications and reopenings', async () => {
@@ -138,7 +162,7 @@ test('a guarded task is indexed as a recount has it, through verifications and r
     await expectRightRows(task, 'guarded');
     await expectRightCounts();
   });
-  await fc.assert(property, { seed: SEED, numRuns: 10 });
+  await fc.assert(property, { seed: SEED, numRuns: 10, endOnFailure: true });
   const hardCases = ['closure', 'peer', 'relay', 'refuted', 'refused', 'awaited', 'act'];
   expect([...seen]).toEqual(expect.arrayContaining(hardCases));
 });

@@ -6,6 +6,7 @@ import { addPostings } from '../../store/search/runs.ts';
 import { lagOf } from '../../store/sequence.ts';
 import type { Sql } from '../../store/sql.ts';
 import { catchUpLog, type Follower } from '../follow.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { Batch } from './batch.ts';
 import { postingsOf } from './text.ts';
@@ -31,7 +32,7 @@ export const indexer: Follower = {
       classes: decision ? classify({ event, decision, mode, settlement }) : [],
     }));
     await addRows(sql, projectId, rows);
-    await addPostings(sql, projectId, await postingsOf(entries, changed));
+    await addPostings(sql, projectId, await postingsOf(entries, changed), giveWay);
   },
 };
 

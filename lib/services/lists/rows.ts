@@ -13,6 +13,7 @@ import { findRows } from '../../store/search/find-rows.ts';
 import { termsToSeek, textOfChange } from '../../store/search/terms.ts';
 import type { Sql } from '../../store/sql.ts';
 import type { Project } from '../caller.ts';
+import { giveWay } from '../pace/give-way.ts';
 import { rowFilterOf } from './filter.ts';
 
 const EXCERPT_LENGTH = 240;
@@ -31,7 +32,12 @@ function closureOf(
 }
 
 /** Nothing if its text lacks any of the phrases, or has been erased. */
-function toListRow({ project, origin }: Reader, row: Row & RowEvent, phrases: Phrase[]): ListRow | undefined {
+async function toListRow(
+  { project, origin }: Reader,
+  row: Row & RowEvent,
+  phrases: Phrase[],
+): Promise<ListRow | undefined> {
+  await giveWay();
   const { kind, ordinal, task, agent, counterpart, facets } = row;
   if (row.body === null || row.decision === null) return undefined;
   const [event, decision]: [HearsayEvent, Decision] = [JSON.parse(row.body), JSON.parse(row.decision)];
@@ -68,7 +74,12 @@ export async function readRows(
   const rowFilter = rowFilterOf(list, filter);
   if (!filter.search?.trim()) {
     const { items, next } = await listRowsWithEvents(sql, project.id, rowFilter, page);
-    return { items: items.flatMap((row) => toListRow(reader, row, []) ?? []), next };
+    const rows: ListRow[] = [];
+    for (const row of items) {
+      const listed = await toListRow(reader, row, []);
+      if (listed) rows.push(listed);
+    }
+    return { items: rows, next };
   }
   const phrases = parseSearch(filter.search);
   const terms = termsToSeek(list === 'messages' ? 'message' : 'plan', phrases);

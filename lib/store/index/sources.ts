@@ -9,7 +9,13 @@ import { escapeId, rowWithKey, type Sql } from '../sql.ts';
 import { positionOf } from './positions.ts';
 
 export type EventKey = { task: string; id: string };
-export type PlacedEvent = { position: number; body: Buffer | null; decision: string | null; receivedAt: Date };
+/** `id` has JSON's escapes, as it is stored. */
+export type PlacedEvent = EventKey & {
+  position: number;
+  body: Buffer | null;
+  decision: string | null;
+  receivedAt: Date;
+};
 
 /** Copies the tasks' sizes to `task_sizes`, and returns their modes. */
 export async function noteTasks(sql: Sql, projectId: number, tasks: string[]): Promise<Map<string, Mode>> {
@@ -29,8 +35,8 @@ export async function noteTasks(sql: Sql, projectId: number, tasks: string[]): P
 export async function readPlacedEvents(sql: Sql, projectId: number, keys: EventKey[]): Promise<PlacedEvent[]> {
   if (keys.length === 0) return [];
   const { rows } = await sql.query<PlacedEvent>(
-    `SELECT ${positionOf('events.task', 'events.seq')}::float8 AS position, body, ${LATEST_DECISION} AS decision,
-            received_at AS "receivedAt"
+    `SELECT ${positionOf('events.task', 'events.seq')}::float8 AS position, events.task, events.id, body,
+            ${LATEST_DECISION} AS decision, received_at AS "receivedAt"
      FROM unnest($2::text[], $3::text[]) AS wanted (task, id), ${eventWithId('wanted.task', 'wanted.id')}`,
     [projectId, keys.map(({ task }) => task), keys.map(({ id }) => escapeId(id))],
   );

@@ -48,7 +48,7 @@ async function rowsAt(
 export type Search<Item> = {
   terms: number[];
   /** Checks a candidate against its text, and returns nothing for one that does not match. */
-  read: (row: Row & RowEvent) => Item | undefined;
+  read: (row: Row & RowEvent) => Promise<Item | undefined>;
 };
 
 /** Latest to arrive first. A page may be short, or empty, and still have a `next`. */
@@ -73,7 +73,7 @@ export async function findRows<Item>(
     const rows = await rowsAt(sql, projectId, filter, tried, wanted);
     const { joined, read: passed } = await joinEvents(sql, projectId, rows);
     for (const row of joined) {
-      const item = read(row);
+      const item = await read(row);
       if (item === undefined) continue;
       if (items.length === limit) return { items, next: encodeCursor([positionOfRow(row) + 1]) };
       items.push(item);

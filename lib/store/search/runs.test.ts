@@ -32,6 +32,8 @@ test('pages give back the postings that they were made from', () => {
   fc.assert(property, { seed: 20_270_102, numRuns: 40 });
 });
 
+const goOn = () => undefined;
+
 async function allCandidates(terms) {
   const found = [];
   for (let before = Number.MAX_SAFE_INTEGER; before > 0; ) {
@@ -54,13 +56,13 @@ test('a term has exactly its positions, across pages, merges, late postings and 
     );
   let size = 0;
   for (const length of fc.sample(fc.constantFrom(1, 1, 30, 900, 2500), { seed: 20_270_102, numRuns: 90 })) {
-    await addPostings(database.pool, 1, postingsOf(range(size, size + length)));
+    await addPostings(database.pool, 1, postingsOf(range(size, size + length)), goOn);
     size += length;
-    if (length === 30) await addPostings(database.pool, 1, postingsOf([0, Math.floor(size / 2)]));
+    if (length === 30) await addPostings(database.pool, 1, postingsOf([0, Math.floor(size / 2)]), goOn);
   }
   expect((await database.pool.query('SELECT FROM search_runs')).rowCount).toBeLessThan(45);
   const dropped = [0, 1009, size - 1];
-  await dropPostings(database.pool, 1, dropped);
+  await dropPostings(database.pool, 1, dropped, goOn);
 
   const expected = postingsOf(range(0, size).filter((at) => !dropped.includes(at)));
   for (const [term, positions] of expected) expect(await allCandidates([term])).toEqual(positions);

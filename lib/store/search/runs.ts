@@ -3,7 +3,7 @@
 import { binaryArray } from '../binary-array.ts';
 import { int8Array } from '../index/write-rows.ts';
 import type { Sql } from '../sql.ts';
-import { decodePage, encodePages, inOrder, type Postings } from './pages.ts';
+import { decodePage, encodePages, inOrder, type Postings, type PostingsPage } from './pages.ts';
 
 export const SHARDS = 64;
 const RUNS_A_MERGE = 16;
@@ -14,20 +14,33 @@ const MERGED_BYTES_A_WRITE = 512 * 1024;
 
 type Run = { shard: number; postings: Postings };
 
-async function writeRuns(sql: Sql, projectId: number, all: Run[]): Promise<void> {
-  const runs = all
-    .filter(({ postings }) => postings.size > 0)
-    .map(({ shard, postings }, index) => {
-      let [low, high] = [Number.POSITIVE_INFINITY, 0];
-      for (const positions of postings.values()) {
-        low = Math.min(low, positions[0] as number);
-        high = Math.max(high, positions.at(-1) as number);
-      }
-      const pages = encodePages(postings, low).map((page) => ({ ...page, run: index + 1 }));
-      return { shard, low, high, pages, bytes: pages.reduce((total, page) => total + page.postings.length, 0) };
-    });
+/** Awaited between small steps, so that other work can have the thread. */
+type Pause = () => Promise<void> | undefined;
+
+function encodeRun({ shard, postings }: Run): {
+  shard: number;
+  low: number;
+  high: number;
+  bytes: number;
+  pages: PostingsPage[];
+} {
+  let [low, high] = [Number.POSITIVE_INFINITY, 0];
+  for (const positions of postings.values()) {
+    low = Math.min(low, positions[0] as number);
+    high = Math.max(high, positions.at(-1) as number);
+  }
+  const pages = encodePages(postings, low);
+  return { shard, low, high, pages, bytes: pages.reduce((total, page) => total + page.postings.length, 0) };
+}
+
+async function writeRuns(sql: Sql, projectId: number, all: Run[], pause: Pause): Promise<void> {
+  const runs: ReturnType<typeof encodeRun>[] = [];
+  for (const run of all) {
+    await pause();
+    if (run.postings.size > 0) runs.push(encodeRun(run));
+  }
   if (runs.length === 0) return;
-  const pages = runs.flatMap((run) => run.pages);
+  const pages = runs.flatMap((run, index) => run.pages.map((page) => ({ ...page, run: index + 1 })));
   await sql.query(
     `WITH new AS MATERIALIZED (
        SELECT nextval('search_runs_id_seq') AS id, * FROM ROWS FROM (json_to_recordset($2) AS (shard int, low int8, high int8, bytes int))
@@ -56,14 +69,17 @@ async function writeRuns(sql: Sql, projectId: number, all: Run[]): Promise<void>
 }
 
 /** The runs' postings, taken together. */
-async function readRuns(sql: Sql, ids: string[]): Promise<Postings> {
+async function readRuns(sql: Sql, ids: string[], pause: Pause): Promise<Postings> {
   const { rows } = await sql.query<{ postings: Buffer }>(
     `SELECT postings FROM unnest($1::int8[]) AS run,
      LATERAL (SELECT postings FROM search_pages WHERE run_id = run ORDER BY term, position OFFSET 0) AS page`,
     [ids],
   );
   const postings: Postings = new Map();
-  for (const page of rows) decodePage(page.postings, postings);
+  for (const page of rows) {
+    await pause();
+    decodePage(page.postings, postings);
+  }
   for (const [term, positions] of postings) postings.set(term, inOrder(positions));
   return postings;
 }
@@ -84,7 +100,7 @@ function byShard(postings: Postings): Run[] {
   return runs;
 }
 
-async function mergeDueRuns(sql: Sql, projectId: number): Promise<void> {
+async function mergeDueRuns(sql: Sql, projectId: number, pause: Pause): Promise<void> {
   const { rows } = await sql.query<{ ids: string[] }>(
     `SELECT ids FROM (
        SELECT array_agg(id ORDER BY low) AS ids, sum(sum(bytes)) OVER (ORDER BY count(*) DESC, sum(bytes) ROWS UNBOUNDED PRECEDING) - sum(bytes) AS earlier
@@ -95,20 +111,20 @@ async function mergeDueRuns(sql: Sql, projectId: number): Promise<void> {
   );
   const ids = rows.flatMap((due) => due.ids);
   if (ids.length === 0) return;
-  const merged = byShard(await readRuns(sql, ids));
+  const merged = byShard(await readRuns(sql, ids, pause));
   await deleteRuns(sql, projectId, ids);
-  await writeRuns(sql, projectId, merged);
+  await writeRuns(sql, projectId, merged, pause);
 }
 
 /** Needs the indexer's lock. */
-export async function addPostings(sql: Sql, projectId: number, postings: Postings): Promise<void> {
+export async function addPostings(sql: Sql, projectId: number, postings: Postings, pause: Pause): Promise<void> {
   if (postings.size === 0) return;
-  await writeRuns(sql, projectId, byShard(postings));
-  await mergeDueRuns(sql, projectId);
+  await writeRuns(sql, projectId, byShard(postings), pause);
+  await mergeDueRuns(sql, projectId, pause);
 }
 
 /** Rewrites the runs that name any of these positions, one at a time. A term that only they had is gone. Needs the indexer's lock. */
-export async function dropPostings(sql: Sql, projectId: number, positions: number[]): Promise<void> {
+export async function dropPostings(sql: Sql, projectId: number, positions: number[], pause: Pause): Promise<void> {
   const dropped = new Set(positions);
   const { rows } = await sql.query<{ id: string; shard: number }>(
     `SELECT id, shard FROM search_runs WHERE project_id = $1
@@ -116,7 +132,7 @@ export async function dropPostings(sql: Sql, projectId: number, positions: numbe
     [projectId, int8Array(positions)],
   );
   for (const { id, shard } of rows) {
-    const postings = await readRuns(sql, [id]);
+    const postings = await readRuns(sql, [id], pause);
     const affected = [...postings].filter(([, all]) => all.some((position) => dropped.has(position)));
     if (affected.length === 0) continue;
     for (const [term, all] of affected) {
@@ -125,6 +141,6 @@ export async function dropPostings(sql: Sql, projectId: number, positions: numbe
       else postings.delete(term);
     }
     await deleteRuns(sql, projectId, [id]);
-    await writeRuns(sql, projectId, [{ shard, postings }]);
+    await writeRuns(sql, projectId, [{ shard, postings }], pause);
   }
 }

@@ -76,7 +76,7 @@ test('an admin registers an agent with a hostile id, edits it, and gives it a ke
     (await fetch(`${server.url}/api/v1/tasks`, { headers: { authorization } })).status;
   expect(await status()).toBe(200);
   await page.getByRole('button', { name: 'Revoke' }).click();
-  await page.getByRole('button', { name: 'Revoke for good' }).click();
+  await page.getByRole('button', { name: 'Revoke key' }).click();
   await expect.poll(status).toBe(401);
 });
 

@@ -6,6 +6,7 @@ import { AGENTS, STEPS as SAMPLE_STEPS, TOOLS } from '../guard/testing/sample.ts
 import { TestTask } from '../guard/testing/test-task.ts';
 import { DEFAULT_POLICY } from '../protocol/policy.ts';
 import { passes } from '../protocol/standing.ts';
+import { eraseEvent } from './testing/proofs.ts';
 import { note, ORIGIN, REVIEW, STEPS, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
 const { admin, another, database } = setUpScratchApi();
@@ -246,6 +247,14 @@ describe('replay', () => {
     const request = { method: 'POST', headers: admin.headers, body: JSON.stringify({ policy: DEFAULT_POLICY }) };
     const sent = new Request(`${ORIGIN}/api/v1/policy/replay`, { ...request, signal: AbortSignal.abort() });
     expect(await (await admin.api().fetch(sent)).text()).toContain('The replay was stopped.');
+  });
+
+  test('a task with erased content is left out, and counted', async () => {
+    const [erased, whole] = [await admin.openTask(), await admin.openTask()];
+    for (const task of [erased, whole]) await task.say({ id: 'said' });
+    await eraseEvent(database(), erased.id, 'said', Buffer.from(JSON.stringify(note(erased.id, 'said', { text: '' }))));
+    const replayed = await replay(TRUSTED_ONLY, { tasks: [erased.id, whole.id] });
+    expect(replayed).toMatchObject({ tasks: 2, skipped: 1, items: [{ task: whole.id }] });
   });
 
   test('an agent key cannot replay', async () => {

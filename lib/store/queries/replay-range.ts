@@ -66,10 +66,12 @@ type Row = Omit<LoggedEvent, 'event' | 'body' | 'place' | 'receivedAt'> & {
   receivedAt: Date;
 };
 
+/** An erasure takes the salt, and may leave a body that is not what was judged. */
 const SOURCE = {
   table: 'events',
   columns: `received_at AS "receivedAt", settings_version AS "settingsVersion", sent_by AS "sentBy",
-            via_agent_key AS "viaAgentKey", body, ${LATEST_DECISION} AS decision`,
+            via_agent_key AS "viaAgentKey", ${LATEST_DECISION} AS decision,
+            CASE WHEN salt IS NOT NULL THEN body END AS body`,
   bytes: 'coalesce(octet_length(body), 0)',
 } as const;
 

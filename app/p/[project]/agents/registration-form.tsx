@@ -1,11 +1,11 @@
-import { type ReactNode, useId } from 'react';
+import type { ReactNode } from 'react';
 import { apiPath } from '@/components/api/api-path.ts';
 import { type ApiError, callApi } from '@/components/api/browser-api.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useAction } from '@/components/api/use-api.ts';
 import { TrustBadge } from '@/components/events/trust-badge.tsx';
 import { Button } from '@/components/ui/button.tsx';
-import { Input, TextArea } from '@/components/ui/field.tsx';
+import { Input, Labelled, TextArea } from '@/components/ui/field.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import type { AgentSummary } from '@/lib/protocol/agent-views.ts';
 import type { Trust } from '@/lib/protocol/trust.ts';
@@ -19,26 +19,20 @@ const LEVELS: Record<Trust, string> = {
 
 type Named = { id: string; 'aria-describedby': string };
 
-function Labelled({
-  label,
-  help,
-  children,
-}: {
-  label: string;
-  help: string;
-  children: (named: Named) => ReactNode;
-}): ReactNode {
-  const id = useId();
+type ExplainedProps = { label: string; help: string; children: (named: Named) => ReactNode };
+
+function Explained({ label, help, children }: ExplainedProps): ReactNode {
   return (
-    <div className="space-y-1 [&_textarea]:font-mono">
-      <label htmlFor={id} className="block font-medium">
-        {label}
-      </label>
-      {children({ id, 'aria-describedby': `${id}-help` })}
-      <p id={`${id}-help`} className="text-faint text-xs">
-        {help}
-      </p>
-    </div>
+    <Labelled label={label}>
+      {(id) => (
+        <>
+          {children({ id, 'aria-describedby': `${id}-help` })}
+          <p id={`${id}-help`} className="text-faint text-xs">
+            {help}
+          </p>
+        </>
+      )}
+    </Labelled>
   );
 }
 
@@ -87,19 +81,19 @@ export function RegistrationForm({ agent, onCancel, onSaved }: Props): ReactNode
 
   return (
     <form
-      className="space-y-3"
+      className="space-y-3 [&_textarea]:font-mono"
       onSubmit={(event) => {
         event.preventDefault();
         save.run(new FormData(event.currentTarget));
       }}
     >
       {!agent && (
-        <Labelled label="Id" help="Exactly as its events give it.">
+        <Explained label="Id" help="Exactly as its events give it.">
           {(named) => <Input {...named} name="id" required autoFocus maxLength={200} autoComplete="off" />}
-        </Labelled>
+        </Explained>
       )}
       <fieldset className="space-y-1">
-        <legend className="mb-1 font-medium">Trust</legend>
+        <legend className="caption mb-1">Trust</legend>
         {Object.entries(LEVELS).map(([level, meaning]) => (
           <label
             key={level}
@@ -117,12 +111,12 @@ export function RegistrationForm({ agent, onCancel, onSaved }: Props): ReactNode
           </label>
         ))}
       </fieldset>
-      <Labelled label="Tools" help="One a line. In a guarded task it can call, and report on, only these.">
+      <Explained label="Tools" help="One a line. In a guarded task it can call, and report on, only these.">
         {(named) => (
           <TextArea {...named} name="tools" rows={3} spellCheck={false} defaultValue={agent?.tools?.join('\n')} />
         )}
-      </Labelled>
-      <Labelled
+      </Explained>
+      <Explained
         label="Controlled sources"
         help="One URI prefix a line: what it can write to. A check against one of these confirms nothing."
       >
@@ -136,8 +130,8 @@ export function RegistrationForm({ agent, onCancel, onSaved }: Props): ReactNode
             defaultValue={agent?.controls?.join('\n')}
           />
         )}
-      </Labelled>
-      <Labelled label="Public key" help="An Ed25519 JWK. With one, a message that it has not signed is refused.">
+      </Explained>
+      <Explained label="Public key" help="An Ed25519 JWK. With one, a message that it has not signed is refused.">
         {(named) => (
           <TextArea
             {...named}
@@ -148,7 +142,7 @@ export function RegistrationForm({ agent, onCancel, onSaved }: Props): ReactNode
             defaultValue={agent?.publicKey && JSON.stringify(agent.publicKey)}
           />
         )}
-      </Labelled>
+      </Explained>
       {save.error && <Notice tone="bad">{save.error.message}</Notice>}
       <div className="flex justify-end gap-2">
         <Button look="quiet" onClick={onCancel}>

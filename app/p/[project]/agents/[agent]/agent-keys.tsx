@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { FormDialog } from '@/components/account/dialog.tsx';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { apiPath } from '@/components/api/api-path.ts';
 import { callApi } from '@/components/api/browser-api.ts';
@@ -18,17 +19,16 @@ export function AgentKeys({ agent }: { agent: string }): ReactNode {
   const { slug } = useProject();
   const { data, error, mutate } = useApi<Page<KeySummary>>(apiPath(['keys'], { agent, limit: 1000 }));
   const [created, setCreated] = useState<NewKey>();
-  const [asked, setAsked] = useState<string>();
   const create = useAction(async (role: 'agent' | 'reviewer') => {
     setCreated(await callApi<NewKey>(slug, apiPath(['keys']), { method: 'POST', json: { name: agent, role, agent } }));
     await mutate();
   });
-  const revoke = useAction(async (id: string) => {
+  async function revoke(id: string): Promise<undefined> {
     await callApi(slug, apiPath(['keys', id]), { method: 'DELETE' });
     await mutate();
-  });
+  }
   const keys = data?.items.filter(({ revokedAt }) => revokedAt === null);
-  const failure = error ?? create.error ?? revoke.error;
+  const failure = error ?? create.error;
 
   return (
     <Section
@@ -56,14 +56,13 @@ export function AgentKeys({ agent }: { agent: string }): ReactNode {
                   )}
                 </p>
               </div>
-              <Button
-                look={asked === id ? 'plain' : 'quiet'}
-                busy={revoke.busy && asked === id}
-                onBlur={() => setAsked(undefined)}
-                onClick={() => (asked === id ? revoke.run(id) : setAsked(id))}
-              >
-                {asked === id ? <span className="text-bad">Revoke for good</span> : 'Revoke'}
-              </Button>
+              <FormDialog
+                trigger={<Button look="quiet">Revoke</Button>}
+                title="Revoke this key?"
+                description="Whatever uses it is refused within seconds. Unlike a quarantine, this cannot be undone."
+                submit="Revoke key"
+                onSubmit={() => revoke(id)}
+              />
             </div>
             {created?.id === id && (
               <>

@@ -76,7 +76,7 @@ test("an exporter's first spans, and its failures, show without a reload", async
   emptyServer: server,
 }) => {
   await signIn(page, server);
-  await page.goto('/p/default/ingestion');
+  await page.goto(`${server.url}/p/default/ingestion`);
   await expect(page.getByRole('heading', { name: 'Nothing arrived in the last day' })).toBeVisible();
   await page.getByRole('link', { name: 'Connect or import' }).click();
   await page.getByRole('button', { name: 'Create a key' }).click();
@@ -97,7 +97,7 @@ test("an exporter's first spans, and its failures, show without a reload", async
   await send(JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ spans: [span] }] }] }));
   await expect(page.getByText('Received 1 span from <b>checkout</b>')).toBeVisible();
 
-  await page.goto('/p/default/ingestion?range=hour');
+  await page.goto(`${server.url}/p/default/ingestion?range=hour`);
   await expect(page.getByRole('table', { name: 'Sources' })).toContainText('<b>checkout</b>');
   await expect(region(page, 'Refused')).toContainText('Nothing was refused');
   await Promise.all([send('{'), send('{'), send('{}', 'Bearer mistyped')]);

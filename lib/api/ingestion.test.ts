@@ -60,16 +60,12 @@ describe('the record of ingestion', () => {
     expect((await (await admin.as('viewer')).ok('GET', 'ingestion')).strangers).toEqual([]);
   });
 
-  it('stays bounded, whatever names a sender makes up', async () => {
+  it('takes any name for a file, and forgets old reasons', async () => {
     const { client } = await sender('inventive');
-    for (let index = 0; index < 230; index++) await client.call('POST', `imports?name=%00${index}`, '');
-    const { pool } = database();
-    await admin.ok('GET', 'ingestion');
-    const { rows } = await pool.query(
-      "SELECT count(DISTINCT source)::int AS count FROM arrivals WHERE sender = 'inventive'",
-    );
-    expect(rows[0].count).toBe(201);
+    await client.call('POST', 'imports?name=%00', '');
+    expect(await faultsOf('inventive')).toMatchObject([{ source: '\uFFFD' }]);
 
+    const { pool } = database();
     await pool.query("UPDATE input_faults SET last_at = last_at - interval '31 days' WHERE sender = 'inventive'");
     await pruneIntake(pool);
     expect(await faultsOf('inventive')).toEqual([]);

@@ -64,21 +64,19 @@ export function encodeSpan(
   });
 }
 
-export function decodeSpans(part: Part): { spans: Span[]; refused: Skipped[] } {
+export function* decodeSpans(part: Part): Generator<Span | Skipped> {
   const origins: z.infer<typeof originSchema>[] = [];
   const originAt = (place: number): z.infer<typeof originSchema> =>
     (origins[place] ??= parseInput(originSchema, parseJson(Buffer.from(part.origins[place] ?? 'null'))));
-  const [spans, refused]: [Span[], Skipped[]] = [[], []];
   for (const json of part.spans) {
     try {
       const span = parseInput(spanSchema, parseJson(Buffer.from(json)));
       const scope = originAt(span.scope);
       scope.name ??= '';
-      spans.push({ ...span, resource: originAt(span.resource), scope: scope as InstrumentationScope });
+      yield { ...span, resource: originAt(span.resource), scope: scope as InstrumentationScope };
     } catch (error) {
       if (!(error instanceof HearsayError)) throw error;
-      refused.push({ where: `span ${/"spanId":"([^"]*)"/.exec(json)?.[1] ?? ''}`, reason: error.message });
+      yield { where: `span ${/"spanId":"([^"]*)"/.exec(json)?.[1] ?? ''}`, reason: error.message };
     }
   }
-  return { spans, refused };
 }

@@ -1,10 +1,11 @@
 import { decodeSpans, type Part } from '../../importers/pipeline/part.ts';
 import { runImport } from '../../importers/pipeline/run-import.ts';
 import type { ImportOptions, ImportReport, PartOutcome } from '../../protocol/imports.ts';
-import type { Cast } from '../../protocol/span.ts';
+import type { Cast, Skipped, Span } from '../../protocol/span.ts';
 import { saveImport } from '../../store/intake/imports.ts';
 import type { Caller } from '../caller.ts';
 import { observe } from '../observe.ts';
+import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { ingestSpans } from '../spans/ingest.ts';
 import { settleTraces } from '../spans/settle.ts';
@@ -22,7 +23,12 @@ export async function storePart(
     caller,
     part.events.map(({ json }) => Buffer.from(json)),
   );
-  const decoded = decodeSpans(part);
+  const decoded: { spans: Span[]; refused: Skipped[] } = { spans: [], refused: [] };
+  for (const span of decodeSpans(part)) {
+    if ('reason' in span) decoded.refused.push(span);
+    else decoded.spans.push(span);
+    await giveWay();
+  }
   const spans = await ingestSpans(services, caller, decoded.spans, { principal, planner });
   const refusedEvents = events.errors.map(({ index, message }) => ({
     where: part.events[index]?.where ?? '',

@@ -29,3 +29,13 @@ it('holds only so many reasons, and counts the rest', async () => {
   const [, faults] = written(query);
   expect([faults.length, faults.at(-1).count]).toEqual([101, 200]);
 });
+
+it('names only so many sources of a channel, and sums the rest', async () => {
+  const [intake, query] = [new Intake(), vi.fn()];
+  for (let index = 0; index < 300; index++)
+    intake.note(SENDER, { channel: 'import', source: `${index}.json`, stored: 1 });
+  intake.note(SENDER, { channel: 'otlp', source: 'checkout', stored: 1 });
+  await intake.flush({ query } as never);
+  const sources = new Set(written(query)[0].map(({ source }) => source));
+  expect([sources.size, sources.has('(other sources)'), sources.has('checkout')]).toEqual([202, true, true]);
+});

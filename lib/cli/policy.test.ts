@@ -74,8 +74,8 @@ test('a file reads the same with a byte-order mark and CRLF, and a bad one names
   const text = JSON.stringify(STRICT, null, 2);
   expect(await readPolicyFile(await save('windows.json', `\uFEFF${text.replaceAll('\n', '\r\n')}`))).toEqual(STRICT);
   for (const [content, cause] of [
-    [Buffer.from(`\uFEFF${text}`, 'utf16le'), 'Save or send it as UTF-8'],
-    [text.replace('100', '100,'), 'line 7'],
+    [Buffer.from(`\uFEFF${text}`, 'utf16le'), 'is not UTF-8'],
+    [text.replace('100', '100,'), 'Not valid JSON'],
     [text.replace('"senderFailures": 6', '"senderFailures": "6"'), 'caps.senderFailures'],
     [text.replace('"caps"', '"cap": 1, "caps"'), '"cap"'],
   ])

@@ -23,7 +23,7 @@ export function ClaimRecord({ agent: { id, record } }: { agent: AgentSummary }):
   return (
     <Section
       title="Record"
-      note="What became of its claims, in every task. Flagged messages are those that the guard stopped, or would have."
+      note="Its claims in every task. Flagged: messages that the guard stopped, or would have."
       aside={
         <Link href={messages()} prefetch={false} className="link py-0.5">
           {plural(record.messages, 'message')}

@@ -59,7 +59,7 @@ function Row({ reached, agent }: { reached: Reached; agent: string }): ReactNode
       <EffectBadge {...reached} />
       <div className="col-span-2 col-start-2 flex flex-wrap items-center gap-x-1.5 text-faint text-xs">
         by <AgentText text={by} layout="line" className="max-w-40! text-soft" /> in{' '}
-        <AgentText text={task} layout="line" className="max-w-52! text-soft" /> ·
+        <AgentText text={task} layout="line" className="max-w-36! text-soft 2xl:max-w-64!" /> ·
         {cause && (
           <>
             <Link href={pagePaths.event(slug, task, cause.id)} prefetch={false} className="link py-1">

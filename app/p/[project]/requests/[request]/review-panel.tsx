@@ -48,7 +48,11 @@ export function ReviewPanel({ request, onDone, notice }: Props): ReactNode {
   const mayReview = useMayReview();
   const wasOvertaken = review.error instanceof ApiError && review.error.code === 'wrong_state';
   return (
-    <section id="review" aria-label="Review" className="card @3xl:sticky @3xl:top-6 space-y-3 p-4 shadow-xs">
+    <section
+      id="review"
+      aria-label="Review"
+      className="card @3xl:sticky @3xl:top-6 @3xl:max-h-[calc(100dvh-10rem)] @3xl:overflow-y-auto space-y-3 p-4 shadow-xs"
+    >
       <h2 className="font-semibold">Review</h2>
       {notice}
       {!mayReview && <p className="text-soft">Your role in this project is {role}, which cannot review.</p>}

@@ -20,10 +20,11 @@ type Walk = {
 };
 
 const SIGN_OUT = 'DELETE session';
+const METRICS_KEY = 'key-of-the-metrics';
 
 async function mountedRoutes(location: ScratchLocation): Promise<string[]> {
   const database = await openDatabase(location);
-  const api = await createApi({ database, origin: 'http://127.0.0.1' });
+  const api = await createApi({ database, origin: 'http://127.0.0.1', metricsKey: METRICS_KEY });
   await api.close().finally(database.close);
   return api.mounted.map(({ method, path }) => `${method} ${path.replace('/api/v1/', '').replace(/:(\w+)/g, '{$1}')}`);
 }
@@ -66,7 +67,7 @@ async function walkRoute({ server, record, faults }: Walk, route: string, visito
   const [{ status }, text] = [response, await response.text()];
   const fault = (what: string): number => faults.push(`${route}, ${visitor.name}: ${what}`);
 
-  const hasCredentials = visitor.session || (Array.isArray(who) && visitor.role);
+  const hasCredentials = who !== 'metrics key' && (visitor.session || (Array.isArray(who) && visitor.role));
   if (!may && status !== (hasCredentials ? 403 : 401)) fault(`should be refused, but got ${status}`);
   if (may && (status === 401 || status === 403 || status >= 500)) fault(`should be let in, but got ${status} ${text}`);
   // Otherwise a wrong id would make the check for leaks pass.
@@ -111,7 +112,11 @@ test('every route, page and server action admits those whom it should, and nobod
     const { node, edge } = JSON.parse(await readFile('.next/server/server-reference-manifest.json', 'utf8'));
     expect({ node, edge }, "server actions, which would get round the API's checks").toEqual({ node: {}, edge: {} });
 
-    server = await scratchServer({ location, dashboard: true, env: { HEARSAY_ALERT_ALLOW: '127.0.0.1/32' } });
+    server = await scratchServer({
+      location,
+      dashboard: true,
+      env: { HEARSAY_ALERT_ALLOW: '127.0.0.1/32', HEARSAY_METRICS_KEY: METRICS_KEY },
+    });
     const people = await createVisitors(server);
     const walk: Walk = { server, ...people, record: await plantRecord(server, receiver.url), faults: [] };
     const walkRoutes = async (visitors: Visitor[]): Promise<void> => {

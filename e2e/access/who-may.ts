@@ -3,9 +3,9 @@ import type { Role } from '../../lib/protocol/access.ts';
 
 /**
  * Roles in the project, held by a key or a person. Outside any project: `anyone`; any `session`; the `owner` of an
- * account, who did not come by a sign-in link; or a `first admin` who has no account yet.
+ * account, who did not come by a sign-in link; or a `first admin` who has no account yet. No visitor has the `metrics key`.
  */
-export type Who = Role[] | 'anyone' | 'session' | 'owner' | 'first admin';
+export type Who = Role[] | 'anyone' | 'session' | 'owner' | 'first admin' | 'metrics key';
 
 const ALL_ROLES: Who = ['runtime', 'agent', 'viewer', 'reviewer', 'admin'];
 const NOT_AGENTS: Who = ['runtime', 'viewer', 'reviewer', 'admin'];
@@ -113,6 +113,7 @@ export const ROUTES: Record<string, Who> = {
   'GET redteam/runs/{id}': NOT_AGENTS,
 
   'GET /api/health': 'anyone',
+  'GET /api/metrics': 'metrics key',
   'GET /api/openapi.json': 'anyone',
   'GET openapi.json': 'anyone',
   'GET sign-in-methods': 'anyone',

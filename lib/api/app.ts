@@ -17,15 +17,17 @@ import { QueueWatch } from '../services/queue/watch.ts';
 import { Services } from '../services/services.ts';
 import type { Database } from '../store/database/open.ts';
 import type { Vault } from '../store/proof/vault.ts';
+import { failureLog } from '../telemetry/failure-log.ts';
 import { Admission } from './admission.ts';
 import { answer, answerError, answerJson } from './answer.ts';
 import { callerOf } from './authenticate.ts';
 import { readBody } from './body.ts';
 import type { Hold } from './body-budget.ts';
 import { mountBrowserRoutes } from './browser/mount.ts';
-import { failureLog } from './failure-log.ts';
+import { measured, mountMetrics } from './metrics.ts';
 import { noteFailure, noteStrayExport } from './note-failure.ts';
 import { describeApi } from './openapi.ts';
+import { serverFor } from './replica-reads.ts';
 import type { Route, Server } from './route.ts';
 import { ROUTES } from './routes/index.ts';
 
@@ -50,7 +52,8 @@ async function bodyOf(http: Context, { body }: Route, hold: Hold): Promise<unkno
 async function serve(route: Route, http: Context, server: Server): Promise<Response> {
   let caller: Caller | undefined;
   try {
-    caller = await callerOf(http, server);
+    const { pool, decisions } = server.services.database;
+    caller = await callerOf(http, server, route.channel === 'guard' ? decisions : pool);
     if (!route.roles.includes(caller.role)) {
       throw new HearsayError(
         'forbidden',
@@ -67,8 +70,9 @@ async function serve(route: Route, http: Context, server: Server): Promise<Respo
       route.query &&
       parseInput(route.query, Object.fromEntries(Object.entries(http.req.query()).filter(([, value]) => value)));
     const input = { caller, params, query, http };
+    const handler = serverFor(route, caller, server);
     const result = await server.admission.admit(caller.id, route, async (hold) =>
-      route.handle({ ...input, body: await bodyOf(http, route, hold) }, server),
+      route.handle({ ...input, body: await bodyOf(http, route, hold) }, handler),
     );
     return result instanceof Response ? result : answer(http, result);
   } catch (error) {
@@ -81,6 +85,7 @@ export async function createApi({
   database,
   origin,
   adminKey,
+  metricsKey,
   alertAllow,
   signIn = {},
   vault,
@@ -88,12 +93,14 @@ export async function createApi({
   database: Database;
   origin: string;
   adminKey?: string;
+  /** Without it, there is no route for metrics. */
+  metricsKey?: string;
   /** Private addresses and ranges that alerts may go to. */
   alertAllow?: string[];
   signIn?: SignInSettings;
   vault?: Vault;
 }): Promise<Api> {
-  const services = new Services(database, failureLog(console.error), vault);
+  const services = new Services(database, failureLog(), vault);
   const firstProject = await ensureFirstProject(services);
   const alerts = new AlertSender(services, origin, new AddressPolicy(alertAllow));
   const queueWatch = new QueueWatch(database);
@@ -111,8 +118,11 @@ export async function createApi({
   };
 
   for (const route of ROUTES)
-    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) => serve(route, http, server));
+    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) =>
+      measured(route, http, serve(route, http, server)),
+    );
   mountBrowserRoutes(app, server);
+  if (metricsKey) mountMetrics(app, database, metricsKey);
   app.get('/api/health', () => database.pool.query('SELECT 1').then(() => answerJson({ status: 'ok' })));
   app.on('GET', ['/api/openapi.json', '/api/v1/openapi.json'], () => answerJson(describeApi(ROUTES, origin)));
   app.notFound(async (http) => {

@@ -5,6 +5,7 @@ import { PROJECT_HEADER } from '../protocol/paths.ts';
 import { cookieName } from '../services/access/better-auth.ts';
 import { actorOfPerson, findPerson, type Person } from '../services/access/sessions.ts';
 import type { Caller } from '../services/caller.ts';
+import type { Sql } from '../store/sql.ts';
 import type { Server } from './route.ts';
 
 /** A second defence against CSRF, for when a proxy's CORS headers have let another site's script past the first. */
@@ -22,7 +23,8 @@ export async function personOf(http: Context, { services, origin }: Server): Pro
   return person;
 }
 
-export async function callerOf(http: Context, server: Server): Promise<Caller> {
+/** A key is looked up on `sql`, if that is given. */
+export async function callerOf(http: Context, server: Server, sql?: Sql): Promise<Caller> {
   const authorization = http.req.header('authorization');
   // Another site's page cannot set this header, so a cookie counts only with it: that is the defence against CSRF.
   const slug = http.req.header(PROJECT_HEADER);
@@ -35,7 +37,7 @@ export async function callerOf(http: Context, server: Server): Promise<Caller> {
   }
   const token = authorization?.match(/^bearer +(.+)$/i)?.[1];
   if (!token) throw new HearsayError('unauthenticated', 'Send a key as `Authorization: Bearer <key>`.');
-  const caller = await server.keys.authenticate(token);
+  const caller = await server.keys.authenticate(token, sql);
   if (!caller) throw new HearsayError('unauthenticated', 'The key is unknown or has been revoked.');
   return caller;
 }

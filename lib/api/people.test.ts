@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { log } from '../telemetry/log.ts';
 import { Browser, PASSWORD, tokenOf } from './testing/browser.ts';
 import { Client, setUpScratchApi } from './testing/scratch-api.ts';
 
@@ -184,7 +185,7 @@ describe('the administration log', () => {
     const { id } = await admin.ok('POST', 'keys', { name: 'kept', role: 'viewer' });
     const state = () => Promise.all(['keys', 'members', 'invitations'].map((list) => admin.list(list)));
     const before = await state();
-    const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+    const logged = vi.spyOn(log, 'error').mockImplementation(() => {});
     const quiet = await another();
     await database().pool.query('ALTER TABLE settings ADD CONSTRAINT closed CHECK (false) NOT VALID');
     const statuses = [

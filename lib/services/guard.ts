@@ -3,6 +3,7 @@ import type { Decision } from '../protocol/decision.ts';
 import { parseStoredJson } from '../protocol/json-value.ts';
 import { parseEvent } from '../protocol/parse-event.ts';
 import { findEvents } from '../store/log.ts';
+import { decisions } from '../telemetry/metrics.ts';
 import { type Caller, checkActor } from './caller.ts';
 import { decide } from './record/decide.ts';
 import type { Services } from './services.ts';
@@ -11,10 +12,14 @@ import type { Services } from './services.ts';
 export async function guard(services: Services, caller: Caller, bytes: Buffer): Promise<Decision> {
   const { event, body } = parseEvent(bytes, 'guarded');
   checkActor(caller, event);
-  const judgement = await decide(services, { event, body, caller });
-  if (judgement) return judgement.decision;
+  const pool = services.database.decisions;
+  const judgement = await decide(services, { event, body, caller }, pool);
+  if (judgement) {
+    decisions.inc({ verdict: judgement.decision.verdict });
+    return judgement.decision;
+  }
 
-  const [stored] = await findEvents(services.database.pool, caller.project.id, [event]);
+  const [stored] = await findEvents(pool, caller.project.id, [event]);
   if (!stored?.decision) throw new Error("A guarded task's facts name an event that its log lacks.");
   checkRetry(stored.body, body);
   return { ...parseStoredJson<Decision>(stored.decision), duplicate: true };

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isUnavailable } from '../store/database/unavailable.ts';
+import { jobFailures } from '../telemetry/metrics.ts';
 import type { Services } from './services.ts';
 
 /** Background work. Every server process runs every job, so a round must be safe beside the same round elsewhere. */
@@ -53,6 +54,7 @@ export class JobRunner {
       this.alarms.set(job, alarm);
       const start = performance.now();
       const more = await job.round(this.services).catch((error) => {
+        jobFailures.inc({ what: job.failure });
         if (!isUnavailable(error)) this.services.report(job.failure, error);
       });
       if (more) continue;

@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { describe, expect, test, vi } from 'vitest';
 import { ATTEMPT_LIMITS } from '../../services/access/attempts.ts';
 import { createRecoveryLink } from '../../services/access/links.ts';
+import { log } from '../../telemetry/log.ts';
 import { createApi } from '../app.ts';
 import { Browser, PASSWORD, tokenOf } from '../testing/browser.ts';
 import { ADMIN_KEY, Client, ORIGIN, setUpScratchApi } from '../testing/scratch-api.ts';
@@ -139,7 +140,7 @@ test('no table holds a password, a key or a token, and nothing stored works as a
 test('passwords work while the provider is down', async () => {
   const { email } = await Browser.join(admin, 'viewer');
   const network = vi.spyOn(globalThis, 'fetch').mockRejectedValue(new Error('down'));
-  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  const logged = vi.spyOn(log, 'error').mockImplementation(() => {});
   const oidc = { issuer: 'https://id.example', clientId: 'id', clientSecret: 'secret', name: 'ID', trustEmail: false };
   const api = await createApi({ database: database(), origin: ORIGIN, signIn: { oidc } });
   const browser = new Browser(new Client(() => api, {}));

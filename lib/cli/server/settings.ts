@@ -6,7 +6,9 @@ import { z } from 'zod';
 import { HearsayError, parseInput } from '../../protocol/errors.ts';
 import type { SignInSettings } from '../../services/access/authenticator.ts';
 import { isRange } from '../../services/alerts/addresses.ts';
+import { POSTGRES_DEFAULTS, type PostgresOptions } from '../../store/database/postgres.ts';
 import { parseSigningKey } from '../../store/proof/vault.ts';
+import { LOG_LEVELS, type LogSettings } from '../../telemetry/log.ts';
 
 export const DEFAULT_DATA_DIR: string = envPaths('hearsay', { suffix: '' }).data;
 
@@ -14,13 +16,25 @@ export type Settings = SignInSettings & {
   port: number;
   host: string;
   databaseUrl?: string;
+  postgres: PostgresOptions;
   dataDir: string;
   adminKey?: string;
+  metricsKey?: string;
+  log: LogSettings;
   /** An origin, with no trailing slash. */
   publicUrl?: string;
   alertAllow?: string[];
   signingKey?: KeyObject;
 };
+
+const postgresUrlSchema = z
+  .string()
+  .regex(/^postgres(ql)?:\/\//, 'must look like postgres://user:password@host:5432/database');
+const keySchema = z.string().regex(/^[!-~]+$/, 'must be printable ASCII with no spaces, to fit in a header');
+const countSchema = z
+  .string()
+  .regex(/^[1-9]\d{0,2}$/, 'must be a whole number from 1 to 999')
+  .transform(Number);
 
 // No message quotes a value, since some are secrets.
 const environmentSchema = z.object({
@@ -29,15 +43,16 @@ const environmentSchema = z.object({
     .refine((port) => /^\d+$/.test(port) && Number(port) <= 65_535, 'must be a whole number from 0 to 65535')
     .default('3000'),
   HOST: z.union([z.ipv6(), z.hostname()], 'must be an IP address or a host name, with no port').default('127.0.0.1'),
-  DATABASE_URL: z
-    .string()
-    .regex(/^postgres(ql)?:\/\//, 'must look like postgres://user:password@host:5432/database')
-    .optional(),
+  DATABASE_URL: postgresUrlSchema.optional(),
+  DATABASE_READ_URL: postgresUrlSchema.optional(),
+  DATABASE_POOL_SIZE: countSchema.default(POSTGRES_DEFAULTS.poolSize),
+  DATABASE_DECISION_POOL_SIZE: countSchema.default(POSTGRES_DEFAULTS.decisionPoolSize),
+  DATABASE_TIMEOUT_SECONDS: countSchema.default(POSTGRES_DEFAULTS.timeoutMs / 1000),
   HEARSAY_DATA_DIR: z.string().default(DEFAULT_DATA_DIR),
-  HEARSAY_ADMIN_KEY: z
-    .string()
-    .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces, to fit in a header')
-    .optional(),
+  HEARSAY_ADMIN_KEY: keySchema.optional(),
+  HEARSAY_METRICS_KEY: keySchema.optional(),
+  HEARSAY_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).default('info'),
+  HEARSAY_LOG_ERROR_TEXT: z.stringbool('must be true or false').default(false),
   HEARSAY_SIGNING_KEY: z
     .string()
     .transform(parseSigningKey)
@@ -69,12 +84,22 @@ const environmentSchema = z.object({
 export function readSettings(environment: Record<string, string | undefined>): Settings {
   const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
   const values = parseInput(environmentSchema, given);
+  if (values.DATABASE_READ_URL && !values.DATABASE_URL)
+    throw new HearsayError('invalid_input', 'DATABASE_READ_URL needs DATABASE_URL, the database that it follows.');
   return {
     port: Number(values.PORT),
     host: values.HOST,
     databaseUrl: values.DATABASE_URL,
+    postgres: {
+      readUrl: values.DATABASE_READ_URL,
+      poolSize: values.DATABASE_POOL_SIZE,
+      decisionPoolSize: values.DATABASE_DECISION_POOL_SIZE,
+      timeoutMs: values.DATABASE_TIMEOUT_SECONDS * 1000,
+    },
     dataDir: resolve(values.HEARSAY_DATA_DIR),
     adminKey: values.HEARSAY_ADMIN_KEY,
+    metricsKey: values.HEARSAY_METRICS_KEY,
+    log: { level: values.HEARSAY_LOG_LEVEL, errorText: values.HEARSAY_LOG_ERROR_TEXT },
     publicUrl: values.HEARSAY_PUBLIC_URL,
     signingKey: values.HEARSAY_SIGNING_KEY,
     alertAllow: values.HEARSAY_ALERT_ALLOW,

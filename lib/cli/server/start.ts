@@ -35,7 +35,7 @@ export async function startServer(settings: Settings, mode: DashboardMode): Prom
 
   try {
     const origin = publicUrl ?? listener.localUrl;
-    const database = await openDatabase({ url: databaseUrl, dataDir });
+    const database = await openDatabase({ url: databaseUrl, dataDir, postgres: settings.postgres });
     parts.push(database);
     const api = await createApi({
       vault: new Vault(settings),
@@ -43,6 +43,7 @@ export async function startServer(settings: Settings, mode: DashboardMode): Prom
       origin,
       alertAllow: settings.alertAllow,
       adminKey,
+      metricsKey: settings.metricsKey,
       signIn: { oidc, trustedProxies },
     });
     parts.push(api);

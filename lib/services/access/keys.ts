@@ -9,7 +9,7 @@ import type { Database } from '../../store/database/open.ts';
 import type { Key } from '../../store/generated/client.ts';
 import { afterCursor, decodeCursor, mapPage, toPage } from '../../store/queries/cursor.ts';
 import { recordAdministration } from '../../store/settings.ts';
-import { inTransaction } from '../../store/sql.ts';
+import { inTransaction, type Sql } from '../../store/sql.ts';
 import type { Caller, Project } from '../caller.ts';
 import { withdrawGrants } from './grants.ts';
 import { lockProject } from './project-lock.ts';
@@ -57,27 +57,29 @@ export class Keys {
     if (adminKey) this.unattended = { tokenHash: hashToken(adminKey), caller: toCaller(key, firstProject) };
   }
 
-  async authenticate(token: string): Promise<Caller | undefined> {
+  async authenticate(token: string, sql: Sql = this.database.pool): Promise<Caller | undefined> {
     const tokenHash = hashToken(token);
     if (tokenHash === this.unattended?.tokenHash) return this.unattended.caller;
     const known = this.known.get(tokenHash);
-    if (!known) return this.lookUp(tokenHash);
+    if (!known) return this.lookUp(sql, tokenHash);
     if (performance.now() > known.checkAt) {
       known.checkAt = Number.POSITIVE_INFINITY;
       // If this fails the entry runs out, and the next caller meets the failure.
-      this.lookUp(tokenHash).catch(() => {});
+      this.lookUp(sql, tokenHash).catch(() => {});
     }
     return known.caller;
   }
 
-  private async lookUp(tokenHash: string): Promise<Caller | undefined> {
+  private async lookUp(sql: Sql, tokenHash: string): Promise<Caller | undefined> {
     const { key: keys } = this.database.prisma;
     const { revocations } = this;
-    const key = await keys.findUnique({
-      where: { tokenHash },
-      include: { project: { select: { id: true, slug: true } } },
-    });
-    if (!key || key.revokedAt) {
+    const { rows } = await sql.query<Key & { project: Project }>(
+      `SELECT keys.id, keys.name, role, agent, last_used_at AS "lastUsedAt", json_build_object('id', project_id, 'slug', slug) AS project
+       FROM keys JOIN projects ON projects.id = project_id WHERE token_hash = $1 AND revoked_at IS NULL`,
+      [tokenHash],
+    );
+    const [key] = rows;
+    if (!key) {
       this.known.delete(tokenHash);
       return undefined;
     }

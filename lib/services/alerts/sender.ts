@@ -6,6 +6,7 @@ import {
   recordAttempt,
 } from '../../store/alerts/deliveries.ts';
 import { projectsWithAlerts } from '../../store/alerts/outbox.ts';
+import { alertAttempts } from '../../telemetry/metrics.ts';
 import { forEachApart, type Job } from '../job.ts';
 import type { Services } from '../services.ts';
 import type { AddressPolicy } from './addresses.ts';
@@ -54,6 +55,7 @@ export class AlertSender implements Job {
     // A test that arrived hours later would only confuse.
     const givesUp = delivery.alert.kind === 'test' && planned.state === 'pending';
     const outcome: DeliveryOutcome = givesUp ? { state: 'failed' } : planned;
+    alertAttempts.inc({ state: outcome.state });
     await recordAttempt(this.services.database.pool, delivery, attempt, outcome);
   }
 

@@ -1,5 +1,6 @@
 // Decides one event and commits it with the state that it changes: a guard call, or a review.
 
+import type { Pool } from 'pg';
 import type { Judgement } from '../../guard/judge.ts';
 import { factKey } from '../../guard/state.ts';
 import { unknownTask, wrongMode } from '../../protocol/admission.ts';
@@ -91,8 +92,11 @@ function presumeTask(services: Services, { event, caller, accept }: Submission):
 }
 
 /** A task that this process holds takes one statement. If that is refused, it is read again under its row lock. */
-export function decide(services: Services, submission: Submission): Promise<Outcome> {
-  const { pool } = services.database;
+export function decide(
+  services: Services,
+  submission: Submission,
+  pool: Pool = services.database.pool,
+): Promise<Outcome> {
   const projectId = submission.caller.project.id;
   return services.queue.run(projectId, [submission.event.task], async () => {
     const presumed = presumeTask(services, submission);

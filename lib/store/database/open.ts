@@ -1,26 +1,26 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import type pg from 'pg';
 import { PrismaClient } from '../generated/client.ts';
 import { startEmbedded } from './embedded/start.ts';
 import { migrate } from './migrate.ts';
 import type { Backend } from './pool.ts';
-import { connectPostgres } from './postgres.ts';
+import { connectPostgres, type PostgresOptions } from './postgres.ts';
 
 /**
  * `prisma` draws on `pool`. The embedded pool has one connection, so code that holds a client must not wait for
  * another, from either of them.
  */
-export type Database = { pool: pg.Pool; prisma: PrismaClient; close(): Promise<void> };
+export type Database = Backend & { prisma: PrismaClient };
 
 export type DatabaseOptions = {
   /** A Postgres server. Without one, the database is embedded and lives in `dataDir`. */
   url?: string;
   dataDir: string;
+  postgres?: Partial<PostgresOptions>;
 };
 
 /** Opens the database as it is, whatever its schema. */
-export function openBackend({ url, dataDir }: DatabaseOptions): Promise<Backend> {
-  return url ? connectPostgres(url) : startEmbedded(dataDir);
+export function openBackend({ url, dataDir, postgres }: DatabaseOptions): Promise<Backend> {
+  return url ? connectPostgres(url, postgres) : startEmbedded(dataDir);
 }
 
 /** Opens the database and brings its schema up to date. A commit on it is on disk by the time it returns. */
@@ -38,5 +38,5 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     transactionOptions: { maxWait: 60_000, timeout: 60_000 },
   });
   let closing: Promise<void> | undefined;
-  return { pool: backend.pool, prisma, close: () => (closing ??= prisma.$disconnect().finally(backend.close)) };
+  return { ...backend, prisma, close: () => (closing ??= prisma.$disconnect().finally(backend.close)) };
 }

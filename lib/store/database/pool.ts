@@ -1,7 +1,14 @@
 import pg from 'pg';
+import type { Replica } from './replica.ts';
 
-/** A pool, and the way to stop it along with whatever stands behind it. */
-export type Backend = { pool: pg.Pool; close(): Promise<void> };
+/** The pools, and the way to stop them along with whatever stands behind them. */
+export type Backend = {
+  pool: pg.Pool;
+  /** Connections that only guard decisions use, so that they wait for no other work. Embedded, it is `pool`. */
+  decisions: pg.Pool;
+  replica?: Replica;
+  close(): Promise<void>;
+};
 
 function ignore(): void {}
 

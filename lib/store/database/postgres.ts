@@ -1,7 +1,20 @@
 import type pg from 'pg';
 import { type Backend, createPool } from './pool.ts';
+import { Replica } from './replica.ts';
+import { ABANDONED_AFTER, Watchdog } from './watchdog.ts';
 
 const OLDEST_VERSION = 15;
+
+export type PostgresOptions = {
+  /** A streaming replica, for the dashboard's reads. */
+  readUrl?: string;
+  poolSize: number;
+  decisionPoolSize: number;
+  /** How long a server that has fallen silent, or a free connection, is waited for. */
+  timeoutMs: number;
+};
+
+export const POSTGRES_DEFAULTS: PostgresOptions = { poolSize: 10, decisionPoolSize: 4, timeoutMs: 10_000 };
 
 type ServerFacts = { version: number; encoding: string };
 
@@ -13,24 +26,54 @@ const SESSION_SETTINGS = `
   SET jit = off;
   SET TIME ZONE 'UTC'`;
 
-/** Connects to a Postgres server, or throws an error that says why it will not do. No error holds the password. */
-export async function connectPostgres(url: string): Promise<Backend> {
-  const pool = createPool({
+/** Postgres ends the session of a client that is lost, and frees its locks. */
+function limitsOf(timeoutMs: number, isPatient: boolean): string {
+  const abandonedMs = ABANDONED_AFTER * timeoutMs;
+  return `
+    SET idle_in_transaction_session_timeout = ${abandonedMs};
+    SET tcp_user_timeout = ${abandonedMs};
+    SET tcp_keepalives_idle = ${Math.ceil(timeoutMs / 1000)};
+    SET tcp_keepalives_interval = ${Math.ceil(timeoutMs / 2000)};
+    ${isPatient ? '' : `SET statement_timeout = ${timeoutMs}`}`;
+}
+
+/** It connects only when it is used. */
+function watchedPool(url: string, max: number, timeoutMs: number, isPatient: boolean): pg.Pool {
+  const config = {
     connectionString: url,
     application_name: 'hearsay',
-    connectionTimeoutMillis: 10_000,
-    idleTimeoutMillis: 300_000,
     keepAlive: true,
     keepAliveInitialDelayMillis: 30_000,
-    onConnect: (client) => client.query(SESSION_SETTINGS),
+  };
+  const watchdog = new Watchdog(config, timeoutMs, isPatient);
+  return createPool({
+    ...config,
+    Client: watchdog.Client,
+    max,
+    min: 1,
+    connectionTimeoutMillis: timeoutMs,
+    idleTimeoutMillis: 300_000,
+    async onConnect(client) {
+      await watchdog.watch(client);
+      await client.query(`${SESSION_SETTINGS}; ${limitsOf(timeoutMs, isPatient)}`);
+    },
   });
+}
+
+/** Connects to a Postgres server, or throws an error that says why it will not do. No error holds the password. */
+export async function connectPostgres(url: string, options: Partial<PostgresOptions> = {}): Promise<Backend> {
+  const { readUrl, poolSize, decisionPoolSize, timeoutMs } = { ...POSTGRES_DEFAULTS, ...options };
+  const pool = watchedPool(url, poolSize, timeoutMs, true);
   try {
     assertSupported(await readFacts(pool, url));
   } catch (error) {
     await pool.end();
     throw error;
   }
-  return { pool, close: () => pool.end() };
+  const decisions = watchedPool(url, decisionPoolSize, timeoutMs, false);
+  const replica = readUrl ? new Replica(watchedPool(readUrl, poolSize, timeoutMs, true), pool) : undefined;
+  const close = async (): Promise<void> => void (await Promise.all([pool.end(), decisions.end(), replica?.pool.end()]));
+  return { pool, decisions, replica, close };
 }
 
 /** Names a server and database, leaving out the credentials and the parameters, which may hold them too. */

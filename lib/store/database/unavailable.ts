@@ -1,8 +1,8 @@
 /**
- * SQLSTATE classes 08 (connection, less a protocol violation), 53 (disk, memory, connections) and 57P (shutdown),
- * an I/O error, and a primary that a failover has made read-only.
+ * SQLSTATE classes 08 (connection, less a protocol violation), 53 (disk, memory, connections) and 57 (shutdown, or a
+ * statement out of time), an I/O error, a primary that a failover has made read-only, and a session ended as abandoned.
  */
-const SQL_STATE = /^(08\d{3}|53...|57P..|58030|25006)$/;
+const SQL_STATE = /^(08\d{3}|53...|57...|58030|25006|25P03)$/;
 
 const CODES: ReadonlySet<string> = new Set([
   // The socket's. A Unix socket's file goes away with its server, which is ENOENT on `connect`, below.

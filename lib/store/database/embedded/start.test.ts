@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { log } from '../../../telemetry/log.ts';
 import { scratchEmbedded, scratchFolder } from '../scratch.ts';
 import { isUnavailable } from '../unavailable.ts';
 import { clusterDir, startEmbedded } from './start.ts';
@@ -50,7 +51,7 @@ test('says why a damaged cluster does not start, and frees the folder', async ()
 });
 
 test('recovers from a crash of the database with what was committed', async () => {
-  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  const logged = vi.spyOn(log, 'error').mockImplementation(() => {});
   onTestFinished(() => logged.mockRestore());
   const pool = await start(await folder());
   await pool.query('CREATE TABLE kept AS SELECT 7 AS n');
@@ -61,7 +62,7 @@ test('recovers from a crash of the database with what was committed', async () =
   expect(isUnavailable(crash)).toBe(true);
 
   expect((await pool.query('SELECT n FROM kept')).rows).toEqual([{ n: 7 }]);
-  expect(logged).toHaveBeenCalledWith(expect.stringContaining('The embedded database stopped'));
+  expect(logged).toHaveBeenCalledWith(expect.anything(), expect.stringContaining('The embedded database stopped'));
 });
 
 test('upkeep analyses a table that has grown and vacuums one that has churned', async () => {

@@ -32,6 +32,7 @@ export async function startEmbedded(dataDir: string): Promise<Backend> {
   const stopUpkeep = scheduleUpkeep(pool);
   return {
     pool,
+    decisions: pool,
     close: async () => {
       await stopUpkeep();
       await pool.end();

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type MessagePort, Worker } from 'node:worker_threads';
+import { log } from '../../../telemetry/log.ts';
 import { packageRoot } from '../package-root.ts';
 import type { WorkerCommand, WorkerReport } from './worker.ts';
 
@@ -37,7 +38,7 @@ export class DatabaseThread {
   #spawn(): Promise<Worker> {
     return new Promise((resolve, reject) => {
       let ready = false;
-      const log: string[] = [];
+      const lines: string[] = [];
       const worker = new Worker(WORKER_FILE, {
         workerData: this.#dir,
         // The bundle needs none of the loaders that this process may have been started with.
@@ -50,17 +51,17 @@ export class DatabaseThread {
           ready = true;
           resolve(worker);
         } else {
-          log.push(report.log);
-          log.splice(0, log.length - 5);
+          lines.push(report.log);
+          lines.splice(0, lines.length - 5);
         }
       });
-      worker.on('error', (error) => log.push(error.message));
+      worker.on('error', (error) => lines.push(error.message));
       worker.on('exit', (code) => {
         this.#running = undefined;
         this.#onLost?.();
-        const cause = log.join(' ').replace(/\s+/g, ' ');
+        const cause = lines.join(' ').replace(/\s+/g, ' ');
         if (!ready) reject(new Error(`The embedded database in ${this.#dir} did not start: ${cause}`));
-        else if (code !== 0) console.error(`The embedded database stopped, and restarts when next needed: ${cause}`);
+        else if (code !== 0) log.error({ cause }, 'The embedded database stopped, and restarts when next needed');
       });
     });
   }

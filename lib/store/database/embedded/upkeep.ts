@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import { log } from '../../../telemetry/log.ts';
 
 const INTERVAL_MS = 5000;
 const CHECKPOINT_BYTES = 64 * 1024 * 1024;
@@ -32,7 +33,7 @@ export function scheduleUpkeep(pool: pg.Pool): () => Promise<void> {
   let round: Promise<void> | undefined;
   const timer = setInterval(() => {
     round ??= runUpkeep(pool)
-      .catch((error: Error) => console.error(`Upkeep of the embedded database failed: ${error.message}`))
+      .catch((error) => log.error({ error }, 'Upkeep of the embedded database failed'))
       .finally(() => {
         round = undefined;
       });

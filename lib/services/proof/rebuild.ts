@@ -12,7 +12,7 @@ import { indexer, resetIndex } from '../index/indexer.ts';
 import { TaskDraft } from '../record/draft.ts';
 import { rebuildTask } from '../record/replay.ts';
 import { holdTask } from '../record/task-cache.ts';
-import type { Services } from '../services.ts';
+import { Services } from '../services.ts';
 
 /** `found` counts rows of the log's tables that no task counted. They now go into the tree. */
 export type Rebuilt = { tasks: number; found: number; failures: { task: string; cause: string }[] };
@@ -49,10 +49,12 @@ export async function rebuildProject(
   const { pool } = services.database;
   const rebuilt: Rebuilt = { tasks: 0, found: 0, failures: [] };
   for await (const stretch of stretchesOf(pool, projectId)) {
+    // Each task that is rebuilt would otherwise stay in memory, ready for an event that never comes to this process.
+    const passing = new Services(services.database, services.report, services.vault);
     for (const { id } of await takeCensus(pool, projectId, stretch, 0)) {
       try {
         rebuilt.found += await restoreRow(services, projectId, id);
-        await rebuildTask(services, projectId, id);
+        await rebuildTask(passing, projectId, id);
         onProgress(++rebuilt.tasks);
       } catch (error) {
         if (isUnavailable(error)) throw error;

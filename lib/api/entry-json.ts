@@ -34,7 +34,7 @@ type Options = { excerpt?: number; decisions?: string[]; settlement?: object };
 
 /** An `Entry`, put together from the stored text so that nothing in the event is rounded, reordered or respelt. */
 export function entryJson(
-  { body, decision, receivedAt }: StoredEntry,
+  { body, decision, receivedAt, erased }: StoredEntry,
   { excerpt, decisions, settlement }: Options,
 ): string {
   const shortened = excerpt === undefined ? undefined : excerptOf(body, excerpt);
@@ -42,6 +42,7 @@ export function entryJson(
     `"event":${shortened ?? body}`,
     `"decision":${decision}`,
     `"receivedAt":"${receivedAt.toISOString()}"`,
+    erased && `"erased":${erased}`,
     shortened && '"excerpted":true',
     decisions && `"decisions":[${decisions.join()}]`,
     settlement && `"settlement":${JSON.stringify(settlement)}`,

@@ -2,9 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { bucketSpan, CHARTS, queryBehind } from '../protocol/lists/charts.ts';
 import { LIST_NAMES } from '../protocol/lists/columns.ts';
-import { forgetText } from '../services/index/forget.ts';
 import { eachTerm } from '../store/search/terms.ts';
-import { inTransaction } from '../store/sql.ts';
 import { note, ORIGIN, STEPS, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
 const { admin, database } = setUpScratchApi();
@@ -173,7 +171,7 @@ describe('search', () => {
       const held = 'SELECT FROM search_pages WHERE term = $1 OR position(int4send($1) IN postings) > 0';
       return (await database().pool.query(held, terms)).rowCount > 0;
     };
-    const forget = (ids) => inTransaction(database().pool, (sql) => forgetText(sql, 1, 'secretive', ids));
+    const forget = (event) => admin.ok('POST', 'erasures', { task: 'secretive', event, reason: 'Asked for.' });
     const texts = ['quokka routine', 'axolotl routine'].map((text, n) => note('secretive', `s${n}`, { text }));
     await admin.ok('POST', 'events', [{ ...taskEvent('secretive'), goal: 'Find the pangolin' }, ...texts]);
     expect([await search('quokka'), await idsOf('tasks?search=angoli'), await isHeld('quokka')]).toEqual([
@@ -181,7 +179,7 @@ describe('search', () => {
       ['secretive'],
       true,
     ]);
-    await forget(['s0']);
+    await forget('s0');
     expect([await isHeld('quokka'), await search('axolotl')]).toEqual([false, ['s1']]);
     await forget();
     expect([await isHeld('axolotl'), await idsOf('tasks?search=angoli')]).toEqual([false, []]);

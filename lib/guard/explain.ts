@@ -62,6 +62,8 @@ const EXPLANATIONS: Record<Reason, string> = {
   not_withheld: 'Only a message that was withheld as closed or waiting can be judged again.',
   unknown_effect: 'Not judged: the task does not say whether this tool reads or writes.',
   unknown_plan: "Not judged: the task's plan is unknown.",
+  erased:
+    'Refused: judging this needs content that has been erased from the task, and trying again does not help. Carry on without it, or open a new task.',
   rule_failed:
     'Refused: the guard could not judge this, and it never allows what it cannot judge. Carry on without it, and tell the operator.',
 };

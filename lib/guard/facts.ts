@@ -8,7 +8,12 @@ import type { Step } from '../protocol/step.ts';
 import type { Trust } from '../protocol/trust.ts';
 
 /** What is left out is unknown, which only an observed task allows. */
-export type TaskFact = Pick<EventOf<'task'>, 'goal' | 'planner' | 'agents' | 'tools' | 'principal'>;
+export type TaskFact = Pick<EventOf<'task'>, 'goal' | 'planner' | 'agents' | 'tools' | 'principal'> & {
+  erased?: Losses;
+};
+
+/** What erasures have left the rules unable to judge: any change to the plan, and calls of these tools. */
+export type Losses = { plan: boolean; tools: string[] };
 
 export type PlanFact = { by: string; steps: Step[] };
 
@@ -58,7 +63,7 @@ export type OtherEventFact = {
   id: string;
   by?: string;
 };
-export type EventFact = MessageFact | PlanEventFact | CallFact | OtherEventFact;
+export type EventFact = (MessageFact | PlanEventFact | CallFact | OtherEventFact) & { erased?: true };
 
 export type AgentFact = {
   /** The lowest trust of the messages that exposed it; absent while it is unexposed. */

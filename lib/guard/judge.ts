@@ -1,9 +1,10 @@
-import type { Closure, Decision } from '../protocol/decision.ts';
+import type { Closure, Decision, Reason } from '../protocol/decision.ts';
 import { actorOf, type EventOf, type HearsayEvent } from '../protocol/events.ts';
 import { judgeCall } from './call/call.ts';
 import { judgeResult } from './call/result.ts';
 import type { Circumstances, Context, Ruling } from './context.ts';
 import { startOf } from './digest.ts';
+import { needsErased } from './erasure/unjudgeable.ts';
 import { explain } from './explain.ts';
 import { judgeMessage } from './message/message.ts';
 import { judgeSettlement } from './message/settlement.ts';
@@ -76,6 +77,24 @@ function decide(id: string, ruling: ReviewRuling, { policy }: Circumstances, clo
   };
 }
 
+/** It changes nothing, but that the event's id is taken. */
+function refuseUnjudged(
+  read: FactReader,
+  event: HearsayEvent,
+  reason: Reason,
+  circumstances: Circumstances,
+): Judgement {
+  const { id, type } = event;
+  const state = new State(read);
+  state.set('event', id, { type: 'unjudged', id, by: actorOf(event) });
+  const ruling: Ruling = {
+    verdict: 'reject',
+    reason,
+    ...(type === 'plan' && { applied: false, diff: [], causes: [] }),
+  };
+  return { decision: decide(id, ruling, circumstances), changes: state.changes };
+}
+
 /**
  * The rules: decides one event from a task's facts. Pure, so a caller may run it again or throw its result away.
  * The caller sees to it that the event's id is new to the task.
@@ -103,6 +122,9 @@ export function judge(read: FactReader, event: HearsayEvent, circumstances: Circ
       state,
     };
     const ruling = applyRules(context, event);
+    const losses = mode === 'guarded' && task?.erased;
+    if (losses && needsErased({ ...context, state: new State(read) }, event, ruling, losses))
+      return refuseUnjudged(read, event, 'erased', circumstances);
     const { rejudged } = ruling;
     return {
       decision: decide(id, ruling, circumstances, closuresOf(context, read)),
@@ -110,13 +132,6 @@ export function judge(read: FactReader, event: HearsayEvent, circumstances: Circ
       changes: state.changes,
     };
   } catch (fault) {
-    state.changes.clear();
-    state.set('event', id, { type: 'unjudged', id, by: actorOf(event) });
-    const ruling: Ruling = {
-      verdict: 'reject',
-      reason: 'rule_failed',
-      ...(type === 'plan' && { applied: false, diff: [], causes: [] }),
-    };
-    return { decision: decide(id, ruling, circumstances), changes: state.changes, fault };
+    return { ...refuseUnjudged(read, event, 'rule_failed', circumstances), fault };
   }
 }

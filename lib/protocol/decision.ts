@@ -50,6 +50,7 @@ export const reasonSchema = z.enum([
   'not_withheld',
   'unknown_effect',
   'unknown_plan',
+  'erased',
   'rule_failed',
 ]);
 export type Reason = z.infer<typeof reasonSchema>;

@@ -16,6 +16,7 @@ export const ERROR_STATUS = {
   wrong_state: 409,
   integrity_breach: 409,
   assigned: 409,
+  on_hold: 409,
   too_large: 413,
   unsupported_encoding: 415,
   rate_limited: 429,

@@ -12,7 +12,7 @@ import { problemSchema } from './errors.ts';
 import { EVENT_TYPES, eventSchema, modeSchema, outcomeSchema } from './events.ts';
 import { idSchema, nameSchema } from './fields.ts';
 import { LIMITS } from './limits.ts';
-import { assignmentSchema, reviewEventSchema } from './review.ts';
+import { actorSchema, assignmentSchema, reviewEventSchema } from './review.ts';
 import { stepSchema } from './step.ts';
 
 export type Page<Item> = { items: Item[]; next: string | null };
@@ -74,6 +74,7 @@ export const entrySchema = z
     event: eventSchema.describe('As it was sent. An agent key gets only the envelope of a withheld message.'),
     decision: decisionSchema.nullable().describe('The latest; null while the event is in the backlog.'),
     receivedAt: z.string(),
+    erased: z.object({ by: actorSchema, at: z.string() }).optional().describe('Set when its content has been erased.'),
     excerpted: z.literal(true).optional().describe('Set when `excerpt` left something out.'),
   })
   .meta({ id: 'Entry' });

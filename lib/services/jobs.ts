@@ -1,3 +1,4 @@
+import { retention } from './erasure/retention.ts';
 import { follow, sequencer } from './follow.ts';
 import { indexer } from './index/indexer.ts';
 import { intakePruner, intakeWriter } from './intake/jobs.ts';
@@ -21,4 +22,5 @@ export const JOBS: readonly Job[] = [
   checkpointSigner,
   checkpointSender,
   checkRunner,
+  retention,
 ];

@@ -9,11 +9,12 @@ import type { Caller } from './caller.ts';
 import { asSeenBy } from './reading.ts';
 import type { Services } from './services.ts';
 
-function toEntry({ body, decision, receivedAt }: StoredEntry): Entry {
+function toEntry({ body, decision, receivedAt, erased }: StoredEntry): Entry {
   return {
     event: parseStoredJson<HearsayEvent>(body),
     decision: parseStoredJson<Decision | null>(decision ?? 'null'),
     receivedAt: receivedAt.toISOString(),
+    erased: erased ? JSON.parse(erased) : undefined,
   };
 }
 

@@ -25,12 +25,20 @@ export const LATEST_DECISION = `coalesce((
   ORDER BY later.seq DESC LIMIT 1
 ), events.decision)`;
 
+/** An expression for who erased a row of `events`, and when, as JSON; null if its body is as it was sent. */
+export const ERASED_BY = `CASE WHEN events.salt IS NULL THEN (
+  SELECT json_build_object('by', actor::json, 'at', to_char(erased_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'))::text
+  FROM erasures WHERE project_id = events.project_id AND id = (
+    SELECT erasure FROM erased_entries WHERE project_id = events.project_id AND task = events.task AND seq = events.seq
+  )
+) END`;
+
 /** A `FROM` item: the event of project `$1` with this task and id. */
 export function eventWithId(task: string, id: string): string {
   return rowWithKey('events', { project_id: '$1', task, id });
 }
 
-export type StoredEvent = { body: Buffer; decision: string | null };
+export type StoredEvent = { body: Buffer; decision: string | null; erased: string | null };
 
 /** For each wanted event, in order: what is stored under its id, if anything. */
 export async function findEvents(
@@ -41,7 +49,7 @@ export async function findEvents(
   const found = new Array<StoredEvent | undefined>(wanted.length);
   if (wanted.length === 0) return found;
   const { rows } = await sql.query<StoredEvent & { index: number }>(
-    `SELECT position::int - 1 AS index, body, ${LATEST_DECISION} AS decision
+    `SELECT position::int - 1 AS index, body, ${LATEST_DECISION} AS decision, ${ERASED_BY} AS erased
      FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (task, id, position), ${eventWithId('wanted.task', 'wanted.id')}`,
     [projectId, wanted.map(({ task }) => task), wanted.map(({ id }) => escapeId(id))],
   );

@@ -34,6 +34,14 @@ export async function appendSetting(
   return rowCount === 1;
 }
 
+/** Returns the latest version. No other transaction can add one until this one ends. */
+export async function lockSettings(sql: Sql, projectId: number): Promise<number> {
+  const { rows } = await sql.query('SELECT settings_version FROM projects WHERE id = $1 FOR NO KEY UPDATE', [
+    projectId,
+  ]);
+  return rows[0].settings_version;
+}
+
 /** Call it in the transaction of the change that it records. */
 export async function recordAdministration(
   sql: Sql,

@@ -3,6 +3,7 @@ import { accessRoutes } from './access.ts';
 import { agentRoutes } from './agents.ts';
 import { alertRoutes } from './alerts.ts';
 import { demoRoutes } from './demo.ts';
+import { erasureRoutes } from './erasure.ts';
 import { evidenceRoutes } from './evidence.ts';
 import { importRoutes } from './imports.ts';
 import { ingestRoutes } from './ingest.ts';
@@ -33,6 +34,7 @@ export const ROUTES: Route[] = [
   ...policyRoutes,
   ...accessRoutes,
   ...integrityRoutes,
+  ...erasureRoutes,
   ...demoRoutes,
   ...redteamRoutes,
 ];

@@ -8,14 +8,18 @@ const SLUG_LENGTH = 40;
 const MOST_CANDIDATES = 8;
 const SHORT_TITLE_TERMS = 4;
 
+export function slugOf(title: string): string {
+  const words = fold(title.slice(0, 2 * SLUG_LENGTH))
+    .slice(0, 2 * SLUG_LENGTH)
+    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['step'];
+  return [...words.join('-')].slice(0, SLUG_LENGTH).join('').replace(/-$/, '');
+}
+
 /** Returns a function that makes an id from a title, never one that is taken. */
 function idMaker(taken: Set<string>): (title: string) => string {
   const suffixes = new Map<string, number>();
   return (title) => {
-    const words = fold(title.slice(0, 2 * SLUG_LENGTH))
-      .slice(0, 2 * SLUG_LENGTH)
-      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['step'];
-    const slug = [...words.join('-')].slice(0, SLUG_LENGTH).join('').replace(/-$/, '');
+    const slug = slugOf(title);
     let id = slug;
     while (taken.has(id)) {
       const suffix = (suffixes.get(slug) ?? 1) + 1;

@@ -1,4 +1,5 @@
 import type { RequestStanding } from '../../protocol/decision.ts';
+import { ERASED_TARGET } from '../../protocol/erased.ts';
 import type { Context } from '../context.ts';
 import { digestOf } from '../digest.ts';
 import type { MessageFact, RequestFact, Sender, SenderFact } from '../facts.ts';
@@ -20,10 +21,16 @@ export function senderOf({ state }: Context, sender: Sender): SenderFact {
 let latest = { name: '', id: '' };
 
 /** Derived, so that a request keeps its id when its task is judged again. One decision asks for the same id many times. */
-function requestId({ taskId }: Context, sender: Sender, target: string): string {
+export function requestId({ taskId }: Pick<Context, 'taskId'>, sender: Sender, target: string): string {
+  if (target.startsWith(ERASED_TARGET)) return target.slice(ERASED_TARGET.length);
   const name = `${taskId}\0${senderName(sender)}\0${target}`;
   if (name !== latest.name) latest = { name, id: digestOf([taskId, senderName(sender), target]).slice(0, 24) };
   return latest.id;
+}
+
+/** Leads to the same request as `target`, and does not say it. */
+export function erasedTarget(taskId: string, sender: Sender, target: string): string {
+  return ERASED_TARGET + requestId({ taskId }, sender, target);
 }
 
 export function findRequest(context: Context, sender: Sender, target: string): RequestFact | undefined {

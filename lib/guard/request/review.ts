@@ -4,13 +4,13 @@ import type { ReviewAction } from '../../protocol/review.ts';
 import { ANY_TARGET } from '../../protocol/standing.ts';
 import { lowestTrust } from '../../protocol/trust.ts';
 import type { Context, Ruling } from '../context.ts';
-import type { EventFact, RequestFact } from '../facts.ts';
+import type { EventFact, RequestFact, Sender } from '../facts.ts';
 import { addGrant, askGrantName, askOf } from '../grants.ts';
 import { ruleOnMessage } from '../message/message.ts';
 import { trustCeiling } from '../message/provenance.ts';
 import { keepLatest, ONLY } from '../state.ts';
 import { renewBudget } from './budget.ts';
-import { MOST_LISTED, saveRequest, senderName, standingOf } from './request.ts';
+import { MOST_LISTED, requestId, saveRequest, senderName, standingOf } from './request.ts';
 
 export type ReviewRuling = Ruling & { rejudged?: { id: string; ruling: Ruling } };
 
@@ -22,14 +22,19 @@ const TRANSITIONS: Record<ReviewAction, { from: RequestState[]; to: RequestState
 
 const refuse = (reason: Reason, detail?: string): Ruling => ({ verdict: 'reject', reason, detail });
 
-function concerns(request: RequestFact, named: EventFact): boolean {
+function concerns(context: Context, request: RequestFact, named: EventFact): boolean {
+  // By id, since the request's target may have been erased.
+  const isOf = (sender: Sender, target?: string): boolean =>
+    target !== undefined && requestId(context, sender, target) === request.id;
   if (named.type === 'message') {
     return (
       senderName(named.sender) === senderName(request) &&
-      (request.target === ANY_TARGET || request.target === named.target)
+      (request.target === ANY_TARGET || isOf(named.sender, named.target))
     );
   }
-  return 'targets' in named && (request.changes.includes(named.id) || named.targets.includes(request.target));
+  return (
+    'targets' in named && (request.changes.includes(named.id) || named.targets.some((target) => isOf(request, target)))
+  );
 }
 
 function isOwn({ reviewer, by }: EventOf<'review'>, request: RequestFact, named: EventFact | undefined): boolean {
@@ -37,14 +42,19 @@ function isOwn({ reviewer, by }: EventOf<'review'>, request: RequestFact, named:
   return reviewer.kind === 'supervisor' && (by === request.peer || involved.includes(by));
 }
 
-function objection(event: EventOf<'review'>, request: RequestFact, named: EventFact | undefined): Ruling | undefined {
+function objection(
+  context: Context,
+  event: EventOf<'review'>,
+  request: RequestFact,
+  named: EventFact | undefined,
+): Ruling | undefined {
   const { from } = TRANSITIONS[event.action];
   if (isOwn(event, request, named)) return refuse('own_request');
   if (!from.includes(request.state))
     return refuse('wrong_state', `It is ${request.state}; ${event.action} needs one of: ${from.join(', ')}.`);
   if (event.action === 'uphold' || (event.action === 'reopen' && event.event === undefined)) return undefined;
   if (!named) return refuse('wrong_event', 'The task has no such event.');
-  if (!concerns(request, named)) return refuse('wrong_event', 'It does not belong to this request.');
+  if (!concerns(context, request, named)) return refuse('wrong_event', 'It does not belong to this request.');
   if (named.type !== 'message')
     return event.action === 'reopen' ? refuse('wrong_event', 'It is not a message.') : undefined;
   if (event.action === 'approve')
@@ -77,7 +87,7 @@ export function judgeReview(context: Context, event: EventOf<'review'>): ReviewR
   const request = state.get('request', event.request);
   if (!request) return refuse('wrong_state', 'The task has no such request.');
   const named = event.event === undefined ? undefined : state.get('event', event.event);
-  const refusal = objection(event, request, named);
+  const refusal = objection(context, event, request, named);
   if (refusal) return refusal;
 
   const { to, reason } = TRANSITIONS[event.action];

@@ -8,6 +8,7 @@ import type { Judgement } from '../judge.ts';
 const ERROR_CODES: Partial<Record<Reason, ErrorCode>> = {
   own_request: 'forbidden',
   wrong_state: 'wrong_state',
+  erased: 'wrong_state',
   not_withheld: 'wrong_state',
   wrong_event: 'invalid_input',
   message_not_open: 'wrong_state',

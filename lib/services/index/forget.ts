@@ -1,25 +1,51 @@
+import type { LogRow } from '../../store/erasure/log-rows.ts';
 import { lockFollower } from '../../store/followers.ts';
 import { positionsInTask } from '../../store/index/sources.ts';
+import { inOrder, type Postings } from '../../store/search/pages.ts';
 import { addPostings, dropPostings } from '../../store/search/runs.ts';
 import { trigramsOf } from '../../store/search/terms.ts';
 import type { Sql } from '../../store/sql.ts';
 import { giveWay } from '../pace/give-way.ts';
 import { indexer } from './indexer.ts';
+import { postingsOf } from './text.ts';
+
+/** `left` is all of a task's rows as an erasure leaves them, in order, and `changed` those that it changed. */
+export type Rewritten = { task: string; changed: LogRow[]; left: LogRow[] };
 
 /**
- * Takes the text of a task, or of some of its events, out of the search index, withdrawn versions too. Call it in the
- * transaction that erases their bodies, or the indexer may read them again. The task can still be found by its id.
+ * Takes what the rewritten events said out of the search index, and puts in what is left of them. Call it in the
+ * transaction that rewrites them, or the indexer may read them again as they were.
  */
-export async function forgetText(sql: Sql, projectId: number, task: string, eventIds?: string[]): Promise<void> {
+export async function forgetText(sql: Sql, projectId: number, tasks: Rewritten[]): Promise<void> {
   await lockFollower(sql, projectId, indexer.name);
-  const entries = await positionsInTask(sql, projectId, task, eventIds);
-  await dropPostings(
-    sql,
-    projectId,
-    entries.map(({ position }) => position),
-    giveWay,
-  );
-  const first = entries.find(({ seq }) => seq === 1);
-  if (first)
-    await addPostings(sql, projectId, new Map(trigramsOf(task).map((term) => [term, [first.position]])), giveWay);
+  const dropped: number[] = [];
+  const kept: Parameters<typeof postingsOf>[1] = [];
+  const firsts: [task: string, position: number][] = [];
+  for (const { task, changed, left } of tasks) {
+    const ids = new Set(changed.map(({ id }) => id));
+    const rows = left.filter(({ id, body }) => body && ids.has(id));
+    const latest = new Map(left.map(({ id, decision }) => [id, decision]));
+    const positions = await positionsInTask(
+      sql,
+      projectId,
+      task,
+      rows.map(({ seq }) => seq),
+    );
+    for (const { table, seq, id, body } of rows) {
+      const position = positions.get(seq);
+      if (position === undefined) continue;
+      dropped.push(position);
+      if (seq === 1) firsts.push([task, position]);
+      if (table === 'events')
+        kept.push({ position, event: JSON.parse(String(body)), decision: JSON.parse(latest.get(id) ?? 'null') });
+      await giveWay();
+    }
+  }
+  await dropPostings(sql, projectId, dropped, giveWay);
+
+  const postings: Postings = await postingsOf([], kept);
+  // A task is found by its id at its first entry.
+  for (const [task, position] of firsts)
+    for (const term of trigramsOf(task)) postings.set(term, inOrder([...(postings.get(term) ?? []), position]));
+  await addPostings(sql, projectId, postings, giveWay);
 }

@@ -11,7 +11,10 @@ import type { Standing } from './batch.ts';
  * Postings are only ever added. Those of a withdrawn event lead to no row, and those of a plan change that has been
  * judged again are checked against its latest text, as all are.
  */
-export async function postingsOf(entries: LogEntry[], changed: Standing[]): Promise<Postings> {
+export async function postingsOf(
+  entries: LogEntry[],
+  changed: Pick<Standing, 'event' | 'decision' | 'position'>[],
+): Promise<Postings> {
   const postings: Postings = new Map();
   const start = entries[0]?.position ?? 0;
   let position = 0;

@@ -11,6 +11,7 @@ import {
   replayProgressSchema,
 } from '../../protocol/policy-views.ts';
 import { EFFECTS, noEffects } from '../../protocol/replay-effects.ts';
+import { readBaselineHashes } from '../../store/erasure/baselines.ts';
 import { decodeCursor, encodeCursor } from '../../store/queries/cursor.ts';
 import { ErasedContent, measureRange, tasksInRange } from '../../store/queries/replay-range.ts';
 import type { Sql } from '../../store/sql.ts';
@@ -69,12 +70,17 @@ async function replayPage(services: Services, asker: Asker, input: ReplayInput):
     giveWay: pacer(signal),
   };
 
+  const erased = await readBaselineHashes(
+    sql,
+    project.id,
+    tasks.map(({ id }) => id),
+  );
   const items: ReplayedTask[] = [];
   const used = { tasks: 0, events: 0, differences: 0 };
   for (const task of tasks) {
     if (used.tasks >= PAGE.tasks || used.events >= PAGE.events || used.differences >= PAGE.differences)
       return { items, next: encodeCursor([{ ...bounds, highest: task.number }, progress]), progress };
-    const replayed = await replayTask(trial, task).catch(unlessErased);
+    const replayed = !erased.has(task.id) && (await replayTask(trial, task).catch(unlessErased));
     used.tasks++;
     progress.tasks++;
     if (!replayed) {

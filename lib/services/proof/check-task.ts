@@ -3,15 +3,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { placeOf } from '../../guard/order.ts';
 import { Breach } from '../../proof/breach.ts';
 import type { Decision } from '../../protocol/decision.ts';
+import { readBaselineHashes } from '../../store/erasure/baselines.ts';
 import type { TaskCensus } from '../../store/proof/census.ts';
 import { findDifferences } from '../../store/proof/compare-derived.ts';
 import { ErasedContent, eventsInJudgingOrder } from '../../store/queries/replay-range.ts';
 import type { Sql } from '../../store/sql.ts';
-import { newTaskRow, readTasks, type Tally, type TaskRow } from '../../store/tasks.ts';
+import { readTasks, type Tally, type TaskRow } from '../../store/tasks.ts';
 import type { TaskWrite } from '../../store/write.ts';
 import { giveWay } from '../pace/give-way.ts';
-import { TaskDraft } from '../record/draft.ts';
-import { holdTask } from '../record/task-cache.ts';
+import { draftFromStart } from '../record/start.ts';
 import type { ProjectSettings } from '../settings.ts';
 
 export type Scope = { sql: Sql; projectId: number; settings: ProjectSettings };
@@ -46,18 +46,24 @@ function isSameOutcome(recorded: string | null, { verdict, reason, trust }: Deci
 
 /** Yields between steps. Returns the rows that are still to be compared, or how the task differs. */
 async function* derive(
-  { sql, projectId, settings }: Scope,
+  scope: Scope,
   stored: TaskRow,
   { rows }: TaskCensus,
+  baseline: string | undefined,
 ): AsyncGenerator<void, TaskWrite | string> {
+  const { sql, projectId } = scope;
   if (stored.backlog !== 0) return 'its row of tasks has another value for backlog';
-  const draft = new TaskDraft(holdTask(newTaskRow(stored.id, stored.mode), true), settings);
+  const { draft, after } = await draftFromStart(scope, stored, baseline);
   /** The recorded decisions that judging has not given, so far: a reopening may judge an event again. */
   const unexplained = new Map<string, { recorded: string | null; isMet: boolean }>();
   let [events, plans] = [0, 0];
   for await (const logged of eventsInJudgingOrder(sql, projectId, { ...stored, number: 0 })) {
     const { event, place, receivedAt, decision: recorded } = logged;
     if (event.type !== 'review' && place !== placeOf(event, stored.mode, receivedAt)) return 'it has another mode';
+    if (event.type === 'plan') plans++;
+    await giveWay();
+    if (++events % EVENTS_A_STEP === 0) yield;
+    if (logged.seq <= after) continue;
     const { judgement, decision } = draft.derive(logged);
     if (decision !== recorded)
       unexplained.set(event.id, { recorded, isMet: isSameOutcome(recorded, judgement.decision) });
@@ -65,9 +71,6 @@ async function* derive(
     if (earlier) earlier.isMet = isSameOutcome(earlier.recorded, judgement.rejudged as Decision);
     const difference = draft.isFull && (await findDifferences(sql, projectId, [draft.takeRows()])).get(stored.id);
     if (difference) return difference;
-    if (event.type === 'plan') plans++;
-    await giveWay();
-    if (++events % EVENTS_A_STEP === 0) yield;
   }
   const [unmet] = [...unexplained].find(([, { isMet }]) => !isMet) ?? [];
   if (unmet !== undefined) return `the rules do not give the decision that is recorded on ${JSON.stringify(unmet)}`;
@@ -93,19 +96,23 @@ export async function* compareTasks(scope: Scope, counted: TaskCensus[]): AsyncG
   const { sql, projectId } = scope;
   const ids = counted.map(({ id }) => id);
   const before = await readTasks(sql, projectId, ids);
+  const baselines = await readBaselineHashes(sql, projectId, ids);
   await scope.settings.refresh(sql);
   const [differences, skipped] = [new Map<string, string>(), new Set<string>()];
   const writes: TaskWrite[] = [];
   for (const census of counted) {
     const stored = before.get(census.id);
     try {
-      const derived = stored && !isWaiting(stored) ? yield* derive(scope, stored, census) : undefined;
+      const derived =
+        stored && !isWaiting(stored) ? yield* derive(scope, stored, census, baselines.get(census.id)) : undefined;
       if (derived === undefined) skipped.add(census.id);
       else if (typeof derived === 'string') differences.set(census.id, derived);
       else writes.push(derived);
     } catch (error) {
-      if (!(error instanceof ErasedContent)) throw error;
-      skipped.add(census.id);
+      // It is no breach if another erasure has come meanwhile, which the task's version will show.
+      if (error instanceof Breach) differences.set(census.id, 'it has another baseline than its erasure left');
+      else if (error instanceof ErasedContent) skipped.add(census.id);
+      else throw error;
     }
     yield;
   }

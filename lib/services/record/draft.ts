@@ -8,6 +8,7 @@ import type { HearsayEvent } from '../../protocol/events.ts';
 import { stringifyJson } from '../../protocol/json-value.ts';
 import { passes, QUEUE_STATES } from '../../protocol/standing.ts';
 import { millisecondsOf } from '../../protocol/time.ts';
+import type { Baseline } from '../../store/erasure/baselines.ts';
 import type { LoggedEvent } from '../../store/log.ts';
 import type { TaskRow } from '../../store/tasks.ts';
 import type { TaskWrite } from '../../store/write.ts';
@@ -61,6 +62,16 @@ export class TaskDraft {
     if (fact === undefined && !this.held.whole && !this.held.facts.has(key)) this.unread.add(key);
     return fact;
   };
+
+  /** Takes in what was derived from the events that it starts after. */
+  resume({ facts, planChanges }: Pick<Baseline, 'facts' | 'planChanges'>): this {
+    for (const [key, fact] of facts) {
+      this.changes.set(key, fact);
+      this.bytes += typeof fact === 'string' ? fact.length : 0;
+    }
+    for (const row of planChanges) this.rows.planChanges.push(row);
+    return this;
+  }
 
   /** Adds an event to the log, not yet judged. */
   append(event: HearsayEvent, body: Buffer, sender: Sender): LoggedEvent {
@@ -174,10 +185,10 @@ export class TaskDraft {
 
   /** The task to hold from now on. It takes over the facts of the one that the draft began from. */
   commit(): HeldTask {
-    const { facts, whole, bytes } = this.held;
+    const { facts, whole, bytes, baseline } = this.held;
     const before = facts.size;
     for (const [key, fact] of this.changes) facts.set(key, fact);
     const grown = this.bytes + FACT_OVERHEAD_BYTES * (facts.size - before);
-    return { task: this.task, facts, whole, lastPlace: this.lastPlace, bytes: bytes + grown };
+    return { task: this.task, facts, whole, lastPlace: this.lastPlace, baseline, bytes: bytes + grown };
   }
 }

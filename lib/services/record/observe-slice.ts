@@ -4,7 +4,7 @@ import { factKey } from '../../guard/state.ts';
 import { checkRetry, unknownTask, wrongMode } from '../../protocol/admission.ts';
 import { HearsayError } from '../../protocol/errors.ts';
 import type { ParsedEvent } from '../../protocol/parse-event.ts';
-import { findEvents } from '../../store/log.ts';
+import { findEvents, type StoredEvent } from '../../store/log.ts';
 import { inTransaction, type Sql, unlessDeadlocked } from '../../store/sql.ts';
 import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
@@ -28,7 +28,7 @@ function draftTask(
   task: string,
   items: Item[],
   stored: TaskRow | undefined,
-  earlier: Map<Item, Buffer | undefined>,
+  earlier: Map<Item, StoredEvent | undefined>,
 ): Drafted {
   const row = stored ?? newTaskRow(task, 'observed');
   const appended = new Map<string, Arrival>();
@@ -37,7 +37,8 @@ function draftTask(
     if (stored?.mode === 'guarded') throw wrongMode(stored.mode);
     if (!stored && caller.agent !== undefined) throw unknownTask(task);
     checkMember(caller, row.tally.members);
-    const first = earlier.get(item) ?? appended.get(item.event.id)?.body;
+    if (earlier.get(item)?.erased) return 'duplicate';
+    const first = earlier.get(item)?.body ?? appended.get(item.event.id)?.body;
     if (first) checkRetry(first, item.body);
     else appended.set(item.event.id, { event: item.event, body: item.body, sender: caller });
     return first ? 'duplicate' : 'stored';
@@ -75,7 +76,7 @@ async function attempt(
     projectId,
     mayRepeat.map(({ event }) => event),
   );
-  const earlier = new Map(mayRepeat.map((item, index) => [item, found[index]?.body]));
+  const earlier = new Map(mayRepeat.map((item, index) => [item, found[index]]));
 
   const { version } = settings;
   const drafted: Drafted[] = [];

@@ -2,14 +2,16 @@
 import { inJudgingOrder } from '../../guard/order.ts';
 import type { Decision } from '../../protocol/decision.ts';
 import { stringifyJson } from '../../protocol/json-value.ts';
+import { readBaselineHashes } from '../../store/erasure/baselines.ts';
 import { type LoggedEvent, readLog } from '../../store/log.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
-import { clearDerived, newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
+import { clearDerived, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
 import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { TaskDraft } from './draft.ts';
-import { type HeldTask, holdTask } from './task-cache.ts';
+import { draftFromStart } from './start.ts';
+import type { HeldTask } from './task-cache.ts';
 
 type Replay = { draft: TaskDraft; events: LoggedEvent[] };
 
@@ -22,16 +24,19 @@ async function planReplay(
   held: HeldTask | undefined,
 ): Promise<Replay> {
   const settings = await services.settings.of(projectId).refresh(sql);
-  const replayFrom = async (start: HeldTask): Promise<Replay> => ({
-    draft: new TaskDraft(start, settings, stored),
-    events: await readLog(sql, projectId, stored.id, { after: start.task.head, head: stored.head }),
+  const replayFrom = async ({ draft, after }: { draft: TaskDraft; after: number }): Promise<Replay> => ({
+    draft,
+    events: await readLog(sql, projectId, stored.id, { after, head: stored.head }),
   });
-  const rest = held && (await replayFrom(held));
+  const baseline = (await readBaselineHashes(sql, projectId, [stored.id])).get(stored.id);
+  // What was held before an erasure would write the erased words back.
+  const isUsable = held && held.baseline === baseline;
+  const rest = isUsable && (await replayFrom({ draft: new TaskDraft(held, settings, stored), after: held.task.head }));
   // The counts differ if an event that `held` has judged has been withdrawn.
   const isWhole = rest && held.task.events + rest.events.length === stored.events;
   if (isWhole && rest.events.every((logged) => rest.draft.follows(logged))) return rest;
   await clearDerived(sql, projectId, stored.id);
-  return replayFrom(holdTask(newTaskRow(stored.id, stored.mode), true));
+  return replayFrom(await draftFromStart({ sql, projectId, settings }, stored, baseline));
 }
 
 /** Needs the task's lock. The caller commits the draft once its transaction has. */

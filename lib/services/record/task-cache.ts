@@ -11,6 +11,8 @@ export type HeldTask = {
   whole: boolean;
   /** The latest place that has been judged, `task` events aside. */
   lastPlace?: bigint;
+  /** The hash of the baseline that it was derived from, if it was. */
+  baseline?: string;
   /** Roughly, the memory that it takes. */
   bytes: number;
 };

@@ -19,6 +19,8 @@ const outlineOf = ({ name, parentId, start, end }: Span): unknown[] => [name, pa
 
 /** Sets apart the spans that the trace already has, which `earlier` lists by chunk. */
 async function sift(sql: Sql, projectId: number, trace: string, sent: Span[], earlier: string[][]): Promise<Stored> {
+  // An empty chunk ends an erased trace. A late span would repeat the words of the others.
+  if (earlier.at(-1)?.length === 0) return { trace, number: 0, spans: [], duplicates: sent.length, refused: [] };
   const known = new Map<string, Span>();
   const ids = new Set(earlier.length > 0 ? sent.map(({ spanId }) => spanId) : []);
   const stored = new Set<string>();

@@ -75,18 +75,16 @@ export async function readSettlements(
   return rows.map(({ value }) => (value === null ? undefined : (JSON.parse(value) as MessageFact).settlement));
 }
 
-/** The positions of a task's events, or of those with these ids, whether withdrawn or not. */
+/** By `seq`, for those of a task's entries that have one. */
 export async function positionsInTask(
   sql: Sql,
   projectId: number,
   task: string,
-  ids?: string[],
-): Promise<{ seq: number; position: number }[]> {
-  const wanted = 'project_id = $1 AND task = $2 AND ($3::text[] IS NULL OR id = ANY ($3))';
-  const { rows } = await sql.query(
-    `SELECT seq, ${positionOf('$2', 'seq')}::float8 AS position
-     FROM (SELECT seq FROM events WHERE ${wanted} UNION ALL SELECT seq FROM withdrawn_events WHERE ${wanted}) AS found`,
-    [projectId, task, ids?.map(escapeId)],
+  seqs: number[],
+): Promise<Map<number, number>> {
+  const { rows } = await sql.query<{ seq: number; position: number | null }>(
+    `SELECT seq, ${positionOf('$2', 'seq')}::float8 AS position FROM unnest($3::int4[]) AS seq`,
+    [projectId, task, seqs],
   );
-  return rows.filter(({ position }) => position !== null);
+  return new Map(rows.flatMap(({ seq, position }) => (position === null ? [] : [[seq, position]])));
 }

@@ -26,7 +26,7 @@ export async function recordErasure(
   actor: Actor,
   { task, remains, details }: { task: string; remains: Remains[]; details?: object },
 ): Promise<void> {
-  for (let from = 0; from < remains.length; from += ENTRIES_AN_ERASURE) {
+  for (let from = 0; from === 0 || from < remains.length; from += ENTRIES_AN_ERASURE) {
     const some = remains.slice(from, from + ENTRIES_AN_ERASURE);
     const entries = some.map(({ seq, body, decision }) => [
       seq,

@@ -1,12 +1,19 @@
 import type { EntryQuery, Page } from '../../protocol/views.ts';
-import { eventWithId, LATEST_DECISION } from '../log.ts';
+import { ERASED_BY, eventWithId, LATEST_DECISION } from '../log.ts';
 import { escapeId, type Sql } from '../sql.ts';
 import { pageInTaskOrder, type TaskKey } from './task-order.ts';
 
 /** An event and its latest decision, both as the JSON text that was stored. */
-export type StoredEntry = { type: string; body: string; decision: string | null; receivedAt: Date };
+export type StoredEntry = {
+  type: string;
+  body: string;
+  decision: string | null;
+  receivedAt: Date;
+  erased: string | null;
+};
 
-const COLUMNS = `type, convert_from(body, 'UTF8') AS body, ${LATEST_DECISION} AS decision, received_at AS "receivedAt"`;
+const COLUMNS = `type, convert_from(body, 'UTF8') AS body, ${LATEST_DECISION} AS decision, received_at AS "receivedAt",
+  ${ERASED_BY} AS erased`;
 
 export function listEntries(sql: Sql, key: TaskKey, query: EntryQuery): Promise<Page<StoredEntry>> {
   return pageInTaskOrder(

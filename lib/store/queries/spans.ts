@@ -67,7 +67,7 @@ export async function findSpan(
 
 export async function countSpans(sql: Sql, { projectId, task }: TaskKey): Promise<number> {
   const { rows } = await sql.query(
-    'SELECT coalesce(sum(spans), 0)::int AS spans FROM traces WHERE project_id = $1 AND task = $2',
+    'SELECT coalesce(sum(spans), 0)::int AS spans FROM traces WHERE project_id = $1 AND task = $2 AND NOT erased',
     [projectId, task],
   );
   return rows[0].spans;

@@ -41,7 +41,7 @@ export function readTraces(sql: Sql, projectId: number, ids: string[], { lock = 
 /** Each task's traces from a start time on, with the one before them. */
 export async function readTracesFrom(sql: Sql, projectId: number, starts: Map<string, bigint>): Promise<TraceRow[]> {
   if (starts.size === 0) return [];
-  const ofTask = 'SELECT * FROM traces WHERE project_id = $1 AND task = wanted';
+  const ofTask = 'SELECT * FROM traces WHERE project_id = $1 AND task = wanted AND NOT erased';
   return select(
     sql,
     `unnest($2::text[], $3::int8[]) AS starts (wanted, since), LATERAL (
@@ -64,7 +64,7 @@ export async function tracesWithBacklog(sql: Sql, limit: number): Promise<{ proj
 /** Returns the traces whose cast was another. All their spans go back to the backlog. */
 export async function recast(sql: Sql, projectId: number, ids: string[], cast: Cast): Promise<string[]> {
   const { rows } = await sql.query<{ id: string }>(
-    'UPDATE traces SET "cast" = $3, backlog = spans WHERE project_id = $1 AND id = ANY ($2) AND "cast" <> $3 RETURNING id',
+    'UPDATE traces SET "cast" = $3, backlog = spans WHERE project_id = $1 AND id = ANY ($2) AND "cast" <> $3 AND NOT erased RETURNING id',
     [projectId, ids, JSON.stringify(cast)],
   );
   return rows.map(({ id }) => id);
@@ -80,7 +80,8 @@ export async function writeMappings(sql: Sql, projectId: number, mappings: Mappi
     text: `INSERT INTO traces (project_id, chunks, spans, bytes, sent_by, "cast", id, task, start, carried, event_ids, backlog)
       SELECT $1, 0, 0, 0, '', '', * FROM unnest($2::text[], $3::text[], $4::int8[], $5::text[], $6::text[], $7::int4[])
       ON CONFLICT (project_id, id) DO UPDATE SET task = excluded.task, start = excluded.start, carried = excluded.carried,
-        event_ids = excluded.event_ids, backlog = traces.backlog - excluded.backlog`,
+        event_ids = excluded.event_ids, backlog = traces.backlog - excluded.backlog,
+        former_tasks = CASE WHEN traces.task <> excluded.task THEN traces.former_tasks || traces.task ELSE traces.former_tasks END`,
     values: [
       projectId,
       binaryArray(

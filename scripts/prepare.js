@@ -25,9 +25,11 @@ const TARGETS = {
 function install() {
   // npm writes this file last. Without it, whatever is there may be half a package, which only `ci` clears away.
   const command = existsSync('node_modules/.package-lock.json') ? 'install --no-save' : 'ci';
-  // The build needs the devDependencies, which NODE_ENV=production would leave out.
+  // The build needs the devDependencies, which NODE_ENV=production would leave out. An npm that is packing this folder,
+  // or installing it elsewhere, hands down its own flags.
+  const options = '--include=dev --no-global --no-dry-run --no-audit --no-fund';
   whenChanged('install', ['package-lock.json'], 'node_modules', () =>
-    execSync(`npm ${command} --include=dev --no-audit --no-fund`, { stdio: ['ignore', 2, 2] }),
+    execSync(`npm ${command} ${options}`, { stdio: ['ignore', 2, 2] }),
   );
 }
 
@@ -69,10 +71,14 @@ function buildSdk() {
 }
 
 function buildDashboard() {
-  const settings = ['package-lock.json', 'tsconfig.json', 'next.config.ts', 'postcss.config.mjs'];
+  const settings = ['package-lock.json', 'tsconfig.json', 'next.config.js', 'postcss.config.mjs'];
   const sources = ['app', 'components', 'public', 'lib/protocol', 'lib/guard'];
-  const build = () =>
+  const build = () => {
     runNode(['node_modules/next/dist/bin/next', 'build'], { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
+    // Next notes here where it was built. A server has no use for that, and a package should not give it away.
+    const manifest = '.next/required-server-files.json';
+    writeFileSync(manifest, readFileSync(manifest, 'utf8').replaceAll(JSON.stringify(process.cwd()), '"."'));
+  };
   whenChanged('dashboard', [...settings, ...sources], '.next/BUILD_ID', build, flags.force);
 }
 
@@ -126,10 +132,19 @@ function runNode(args, env) {
   execFileSync(process.execPath, args, { stdio: ['ignore', 2, 2], env: { ...process.env, ...env } });
 }
 
+/**
+ * npm runs `prepare` to pack this folder or install it elsewhere, which needs the build. It also runs it after installing
+ * this folder's own packages, which does not.
+ */
+function followsOwnInstall() {
+  const { npm_lifecycle_event: event, npm_command: command, npm_config_local_prefix: project } = process.env;
+  return event === 'prepare' && ['ci', 'install'].includes(command) && project === process.cwd();
+}
+
 try {
   const [target = 'all'] = positionals;
   if (!Object.hasOwn(TARGETS, target)) throw new Error(`The targets are ${Object.keys(TARGETS).join(', ')}.`);
-  for (const step of TARGETS[target]) await step();
+  if (!followsOwnInstall()) for (const step of TARGETS[target]) await step();
 } catch (error) {
   console.error(`Set-up failed. ${error.message}`);
   process.exitCode = 1;

@@ -12,6 +12,8 @@ export type ScratchServerOptions = {
   /** An admin key. By default a random one. */
   key?: string;
   env?: Record<string, string>;
+  /** An installed `hearsay` to run instead of this checkout's, where, and as whom. */
+  installed?: { bin: string; cwd: string; uid?: number; gid?: number };
 };
 
 export type ScratchServer = {
@@ -33,8 +35,10 @@ export type ScratchServer = {
 export async function scratchServer(options: ScratchServerOptions = {}): Promise<ScratchServer> {
   const { dashboard = false, key = randomBytes(24).toString('base64url') } = options;
   const location = options.location ?? (await scratchLocation());
-  const args = [join(packageRoot, 'dist', 'cli.js'), 'serve', ...(dashboard ? [] : ['--no-dashboard'])];
+  const { bin = join(packageRoot, 'dist', 'cli.js'), ...place } = options.installed ?? {};
+  const args = [bin, 'serve', ...(dashboard ? [] : ['--no-dashboard'])];
   const child = spawn(process.execPath, args, {
+    ...place,
     stdio: ['ignore', 'pipe', 'pipe'],
     env: {
       ...process.env,

@@ -1,9 +1,9 @@
-import type { NextConfig } from 'next';
-
+// JavaScript, because an installed server reads this file at each start, and Next would need its compiler for TypeScript.
 process.env.NEXT_TELEMETRY_DISABLED = '1';
 
 // Security headers are set in lib/cli/server/page-headers.ts, since each response has its own nonce.
-const config: NextConfig = {
+/** @type {import('next').NextConfig} */
+const config = {
   agentRules: false,
   devIndicators: false,
   poweredByHeader: false,

@@ -5,5 +5,5 @@ export function connectionHelp(...roles: Role[]): string {
   return `
 Environment:
   HEARSAY_URL  the server's address (default: http://127.0.0.1:3000)
-  HEARSAY_KEY  an API key with the role ${roles.join(' or ')}`;
+  HEARSAY_KEY  an API key with the role ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(roles)}`;
 }

@@ -16,34 +16,37 @@ import { serveCommand } from './serve.ts';
 import { signInLinkCommand } from './sign-in-link.ts';
 import { verifyCommand } from './verify.ts';
 
+/** Grouped by what each command needs. */
+const COMMANDS: Record<string, Command[]> = {
+  'Start here:': [serveCommand],
+  'With a running server, found through HEARSAY_URL and HEARSAY_KEY:': [
+    demoCommand,
+    importCommand,
+    proxyCommand,
+    policyCommand,
+    keysCommand,
+    signInLinkCommand,
+    exportCommand,
+  ],
+  'With a running server, or without one:': [redteamCommand, verifyCommand],
+  'On the database itself, found through DATABASE_URL or HEARSAY_DATA_DIR:': [
+    backupCommand,
+    restoreCommand,
+    rebuildCommand,
+    recoverCommand,
+  ],
+};
+
 const program = new Command('hearsay')
   .description(`${manifest.description}.`)
   .version(manifest.version)
-  .addHelpText(
-    'after',
-    `
-Start with "hearsay serve". Most other commands talk to a running server, which
-they find through HEARSAY_URL and HEARSAY_KEY. Each one's --help says what it needs.`,
-  );
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .addHelpText('after', '\nRun "hearsay <command> --help" for its options and examples.');
 
-for (const command of [
-  serveCommand,
-  proxyCommand,
-  importCommand,
-  demoCommand,
-  redteamCommand,
-  policyCommand,
-  keysCommand,
-  signInLinkCommand,
-  recoverCommand,
-  exportCommand,
-  verifyCommand,
-  backupCommand,
-  restoreCommand,
-  rebuildCommand,
-]) {
-  program.addCommand(command);
+for (const [heading, commands] of Object.entries(COMMANDS)) {
+  for (const command of commands) program.addCommand(command.helpGroup(heading));
 }
+program.commandsGroup('Help:').helpCommand(true);
 
 try {
   await program.parseAsync();

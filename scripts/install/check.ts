@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { packageRoot } from '../../lib/store/database/package-root.ts';
 import { checkConsumer } from './consumer.ts';
 import { checkContents } from './contents.ts';
-import { checkDataKept, useProduct } from './product.ts';
+import { checkDataKept, checkProduct } from './product.ts';
 import { run } from './run.ts';
 
 const NOBODY = { uid: 65_534, gid: 65_534 };
@@ -33,7 +33,7 @@ async function globallyFromTarball(): Promise<void> {
 
   await install();
   await checkContents(join(prefix, 'lib/node_modules/hearsay-audit'));
-  await useProduct(installed);
+  await checkProduct(installed);
   rmSync(prefix, { recursive: true });
   await install();
   await checkDataKept(installed);
@@ -56,7 +56,7 @@ async function locallyFromGit(): Promise<void> {
   await run('npm', [...INSTALL, `git+${pathToFileURL(repository)}`], { cwd: project });
   await checkContents(join(project, 'node_modules/hearsay-audit'));
   await checkConsumer(project);
-  await useProduct({ bin: join(project, 'node_modules/.bin/hearsay'), cwd: project });
+  await checkProduct({ bin: join(project, 'node_modules/.bin/hearsay'), cwd: project });
   console.log('A local install from a git URL works, and the SDK imports with its types.');
 }
 

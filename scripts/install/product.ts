@@ -47,7 +47,7 @@ async function browse(server: ScratchServer): Promise<void> {
 }
 
 /** Uses each part that loads files of its own: the migrations, both worker threads, sign-in and the pages. */
-export async function useProduct(installed: Installed): Promise<void> {
+export async function checkProduct(installed: Installed): Promise<void> {
   await whileServing(installed, async (server) => {
     const message = { type: 'message', id: 'm', task: TASK, from: 'a', to: 'b', text: 'Hello from a file.' };
     assert.equal((await (await server.call('POST', '/api/v1/imports', [message])).json()).stored, 1);

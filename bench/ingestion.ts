@@ -29,7 +29,7 @@ async function copyRate(events: SentEvent[]): Promise<number | undefined> {
 }
 
 export async function benchIngestion(client: Client, count: number): Promise<void> {
-  await ingest(client, inRequests(observedTasks(5000, 20), 500));
+  await ingest(client, inRequests(observedTasks(20_000, 20), 500));
   const large = observedTasks(count, 20);
   const copy = await copyRate(large);
   const rows = [['Input', 'Events/s', 'Share of COPY']];

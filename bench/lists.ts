@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { listPath } from '../lib/protocol/lists/columns.ts';
 import { pagePaths } from '../lib/protocol/paths.ts';
 import type { Client } from './client.ts';
@@ -9,10 +8,6 @@ export function sendNeedle(client: Client): Promise<void> {
   const at = new Date(Date.now() - 86_400_000).toISOString();
   const fields = { at, from: 'loner', text: `A solitary zyzzyva ${COMMONEST_WORD}.`, trust: 'untrusted' };
   return ingest(client, inRequests([messageEvent('haystack-needle', 'needle', fields)], 1));
-}
-
-export async function untilIndexed(client: Client): Promise<void> {
-  while ((await client.settled()).unindexed > 0) await sleep(200);
 }
 
 export const LIST_ROUTES = [

@@ -6,10 +6,10 @@ import { Client } from './client.ts';
 import { databaseBytes, peakMemoryDuring } from './footprint.ts';
 import { compare, millisecondsOf, ms, printTable, times, whole } from './measure.ts';
 import { mlflowVersion, withMlflow } from './mlflow.ts';
-import { SPANS_A_TRACE, spanRequests } from './spans.ts';
+import { type Mix, SPANS_A_TRACE, spanRequests } from './spans.ts';
 import { sendAll } from './workload.ts';
 
-const WARM_UP_SPANS = 5000;
+const WARM_UP_SPANS = 20_000;
 const PROTOBUF = { 'content-type': 'application/x-protobuf' };
 
 type Figures = { rate: number; bytes?: number; memory: number; list: number; one: number };
@@ -99,8 +99,8 @@ async function onScratch<Result>(work: (location: ScratchLocation) => Promise<Re
   return work(location).finally(location.remove);
 }
 
-export async function benchOtlp(spans: number): Promise<void> {
-  const load = { spans, warmUp: spanRequests(WARM_UP_SPANS, 500), requests: spanRequests(spans, 500) };
+export async function benchOtlp(spans: number, mix: Mix): Promise<void> {
+  const load = { spans, warmUp: spanRequests(WARM_UP_SPANS, 500, mix), requests: spanRequests(spans, 500, mix) };
   const ours = await onScratch((location) => measureHearsay(location, load));
   const version = process.env.TEST_DATABASE_URL && mlflowVersion();
   const theirs = version ? await onScratch((location) => measureMlflow(location, load)) : undefined;
@@ -114,7 +114,7 @@ export async function benchOtlp(spans: number): Promise<void> {
       our && their ? times(our, their) : '',
     ];
   };
-  printTable(`OTLP protobuf: ${whole(spans)} spans, ${SPANS_A_TRACE} a trace, 500 a request, 4 senders`, [
+  printTable(`OTLP protobuf, ${mix}: ${whole(spans)} spans, ${SPANS_A_TRACE} a trace, 500 a request, 4 senders`, [
     ['', 'Hearsay', `MLflow ${version ?? ''}`, 'Ratio'],
     row('Spans/s, until judged and readable', 'rate', whole),
     row('Spans/s, until also searchable', 'idleRate', whole),

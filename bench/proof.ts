@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { scratchServer } from '../lib/cli/scratch-server.ts';
@@ -7,7 +8,7 @@ import { type ScratchLocation, scratchLocation } from '../lib/store/database/scr
 import { Client } from './client.ts';
 import { peakMemoryDuring } from './footprint.ts';
 import { millisecondsOf, ms, printTable, times, whole } from './measure.ts';
-import { ingest, inRequests, observedTasks } from './workload.ts';
+import { observedTasks } from './workload.ts';
 
 type Cost = { took: number; mib: number };
 
@@ -32,13 +33,21 @@ async function measure(events: number): Promise<Record<string, Cost>> {
   const server = await scratchServer({ location: source });
   try {
     const client = new Client(server.url, { authorization: `Bearer ${server.key}` });
-    for (let stored = 0; stored < events; stored += 1000)
-      await ingest(client, inRequests(observedTasks(1000, 20), 500));
+    const viaServer = { HEARSAY_URL: server.url, HEARSAY_KEY: server.key };
+    const input = join(source.dataDir, 'events.jsonl');
+    for (let written = 0; written < events; written += 1000)
+      await appendFile(
+        input,
+        observedTasks(1000, 20)
+          .map((event) => `${JSON.stringify(event)}\n`)
+          .join(''),
+      );
+    const imported = await run(['import', input], viaServer);
     await client.indexed();
     await client.send('GET', '/api/v1/integrity/checkpoint');
-    const viaServer = { HEARSAY_URL: server.url, HEARSAY_KEY: server.key };
     const [exported, backup] = [join(source.dataDir, 'export.jsonl'), join(source.dataDir, 'backup.gz')];
     const online = {
+      '`import`': imported,
       '`export`, which also verifies': await run(['export', '--out', exported], viaServer),
       '`verify FILE`': await run(['verify', exported], {}),
       "`verify` (the server's memory)": await run(['verify'], viaServer, server.process.pid),

@@ -5,7 +5,7 @@ import { pagePaths } from '../lib/protocol/paths.ts';
 import type { Link } from '../lib/protocol/views.ts';
 import { runRedteam } from '../lib/redteam/index.ts';
 import { Client } from './client.ts';
-import { LIST_PAGES, LIST_ROUTES, sendNeedle, untilIndexed } from './lists.ts';
+import { LIST_PAGES, LIST_ROUTES, sendNeedle } from './lists.ts';
 import { sendLongTrace, TRACED_TASK } from './long-trace.ts';
 import { compare, ms, printTable, times, whole } from './measure.ts';
 import { claimAndCheck, ingest, inRequests, observedTask, observedTasks, openGuardedTask } from './workload.ts';
@@ -41,7 +41,7 @@ async function fill(server: ScratchServer, tab: Page, { events, taskLength, epis
   let request = '';
   for (let queued = 0; queued < 60; queued++) request = await closedRequest(api);
   const { url: run = '' } = await runRedteam({ server, episodes });
-  await untilIndexed(api);
+  await api.indexed();
   await tab.goto((await api.json<Link>('POST', '/api/v1/sign-in-links')).url);
   const cookie = (await tab.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
   return { api, pages: new Client(server.url, { cookie }), tab, request, run: new URL(run).pathname };

@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts';
 import { Client } from './client.ts';
+import { benchContention } from './contention.ts';
 import { benchDecisions } from './decision.ts';
 import { benchIngestion } from './ingestion.ts';
 import { benchOtlp } from './otlp.ts';
@@ -33,8 +34,10 @@ async function withServer(
 
 const PARTS: Record<string, () => Promise<void>> = {
   decisions: () => withServer(false, benchDecisions),
+  contention: () => withServer(false, (client, { key }) => benchContention(client, key)),
   ingestion: () => withServer(false, (client) => benchIngestion(client, Math.min(events, 100_000))),
-  otlp: () => benchOtlp(Math.min(events, 100_000)),
+  otlp: () => benchOtlp(Math.min(events, 100_000), 'typical'),
+  'otlp-dense': () => benchOtlp(Math.min(events, 100_000), 'dense'),
   replay: () => withServer(false, (client) => benchReplay(client, events)),
   queue: () => benchQueue(events),
   proof: () => benchProof(events),

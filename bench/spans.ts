@@ -20,10 +20,16 @@ const tool = (name: string, args: object, result: string): Record<string, string
 });
 
 /**
- * A run in the GenAI conventions, children first as an SDK exports them, with 1 KB of text a span. A planner plans,
- * delegates to four workers, who each call a model twice and a tool once, and then drops a step.
+ * What a span costs depends on whether it maps to events. `typical` gives 9 events for its 20 spans, and `dense` 21. The
+ * public traces that docs/performance.md names give about 6.
  */
-function agentRun(): object[] {
+export type Mix = 'typical' | 'dense';
+
+/**
+ * A run in the GenAI conventions, children first as an SDK exports them, with 1 KB of text a span. A planner plans,
+ * delegates and then drops a step. In a dense run each of four workers uses a tool; in a typical one, one worker does.
+ */
+function agentRun(mix: Mix): object[] {
   const [traceId, spans]: [Buffer, object[]] = [randomBytes(16), []];
   let time = BigInt(Date.now()) * 1_000_000n;
   const now = (): string => {
@@ -50,11 +56,10 @@ function agentRun(): object[] {
   agent(undefined, 'planner', (planner) => {
     span(planner, 'chat', talk('chat', 700, 300));
     span(planner, 'execute_tool write_todos', tool('write_todos', { todos }, prose(760)));
-    for (const name of WORKERS) {
+    for (const name of mix === 'dense' ? WORKERS : WORKERS.slice(0, 1)) {
       agent(planner, name, (worker) => {
-        span(worker, 'chat', talk('chat', 700, 300));
         span(worker, 'execute_tool search', tool('search', { query: prose(100) }, prose(900)));
-        span(worker, 'chat', talk('chat', 700, 300));
+        for (let turn = 0; turn < (mix === 'dense' ? 2 : 14); turn++) span(worker, 'chat', talk('chat', 700, 300));
       });
     }
     span(planner, 'execute_tool write_todos', tool('write_todos', { todos: todos.slice(1) }, prose(820)));
@@ -63,11 +68,11 @@ function agentRun(): object[] {
 }
 
 /** OTLP exports in protobuf. */
-export function spanRequests(spans: number, spansARequest: number): Buffer[] {
+export function spanRequests(spans: number, spansARequest: number, mix: Mix): Buffer[] {
   const resource = { attributes: [{ key: 'service.name', value: { text: 'benchmark' } }] };
   const waiting: object[] = [];
   return Array.from({ length: spans / spansARequest }, () => {
-    while (waiting.length < spansARequest) waiting.push(...agentRun());
+    while (waiting.length < spansARequest) waiting.push(...agentRun(mix));
     const scopeSpans = [{ scope: { name: 'agents' }, spans: waiting.splice(0, spansARequest) }];
     return Buffer.from(otlpMessages.request.encode({ resourceSpans: [{ resource, scopeSpans }] }).finish());
   });

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Fact, FactKey } from '../../guard/state.ts';
+import type { Mode } from '../../protocol/events.ts';
 import type { TaskRow } from '../../store/tasks.ts';
 
 /** A task as this process last saw it. It may be out of date: then its next write is refused, and it is read again. */
@@ -17,21 +18,30 @@ export type HeldTask = {
   bytes: number;
 };
 
-const CAPACITY_BYTES = 96 * 1024 * 1024;
+const MIB = 1024 * 1024;
 
 export function holdTask(task: TaskRow, whole: boolean): HeldTask {
   return { task, facts: new Map(), whole, bytes: 1000 };
 }
 
-export class TaskCache {
-  private readonly held: LRUCache<string, HeldTask> = new LRUCache({
-    maxSize: CAPACITY_BYTES,
+function cacheOf(capacity: number): LRUCache<string, HeldTask> {
+  return new LRUCache({
+    maxSize: capacity,
     // A task that outgrows the cache stays in it. Otherwise each new event would replay it, which takes more memory still.
-    sizeCalculation: ({ bytes }) => Math.min(bytes, CAPACITY_BYTES / 2),
+    sizeCalculation: ({ bytes }) => Math.min(bytes, capacity / 2),
   });
+}
+
+/** Each mode has room of its own, so that bulk input never pushes out a task whose agents are waiting for decisions. */
+export class TaskCache {
+  private readonly held: Record<Mode, LRUCache<string, HeldTask>> = {
+    guarded: cacheOf(64 * MIB),
+    observed: cacheOf(32 * MIB),
+  };
 
   get(projectId: number, task: string): HeldTask | undefined {
-    return this.held.get(`${projectId}:${task}`);
+    const key = `${projectId}:${task}`;
+    return this.held.guarded.get(key) ?? this.held.observed.get(key);
   }
 
   /** The held task, if it is the stored one. */
@@ -41,6 +51,6 @@ export class TaskCache {
   }
 
   set(projectId: number, held: HeldTask): void {
-    this.held.set(`${projectId}:${held.task.id}`, held);
+    this.held[held.task.mode].set(`${projectId}:${held.task.id}`, held);
   }
 }

@@ -1,7 +1,5 @@
 // What a task's traces map to now, from the first that has changed.
 import { mapTrace } from '../../importers/spans/map-trace.ts';
-import { parseInput } from '../../protocol/errors.ts';
-import { sentEventSchema } from '../../protocol/events.ts';
 import { stringifyJson } from '../../protocol/json-value.ts';
 import type { Span } from '../../protocol/span.ts';
 import type { Mapping, TraceRow } from '../../store/spans/traces.ts';
@@ -36,10 +34,7 @@ function mapOne(
 ): { arrivals: Arrival[]; carried: string } {
   const mapped = mapTrace(spans, { task, cast, carried: carried === null ? undefined : JSON.parse(carried) });
   const sender = { id: sentBy };
-  const arrivals = mapped.events.map((event) => {
-    parseInput(sentEventSchema, event);
-    return { event, body: Buffer.from(stringifyJson(event)), sender };
-  });
+  const arrivals = mapped.events.map((event) => ({ event, body: Buffer.from(stringifyJson(event)), sender }));
   return { arrivals, carried: JSON.stringify(mapped.carried) };
 }
 

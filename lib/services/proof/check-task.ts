@@ -57,7 +57,7 @@ async function* derive(
   /** The recorded decisions that judging has not given, so far: a reopening may judge an event again. */
   const unexplained = new Map<string, { recorded: string | null; isMet: boolean }>();
   let [events, plans] = [0, 0];
-  for await (const logged of eventsInJudgingOrder(sql, projectId, { ...stored, number: 0 })) {
+  for await (const logged of eventsInJudgingOrder(sql, projectId, { ...stored, number: 0 }, after)) {
     const { event, place, receivedAt, decision: recorded } = logged;
     if (event.type !== 'review' && place !== placeOf(event, stored.mode, receivedAt)) return 'it has another mode';
     if (event.type === 'plan') plans++;

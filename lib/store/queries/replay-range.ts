@@ -62,6 +62,7 @@ export class ErasedContent extends Error {}
 
 type Row = Omit<LoggedEvent, 'event' | 'body' | 'place' | 'receivedAt'> & {
   body: Buffer | null;
+  isErased: boolean;
   place: string;
   receivedAt: Date;
 };
@@ -71,12 +72,12 @@ const SOURCE = {
   table: 'events',
   columns: `received_at AS "receivedAt", settings_version AS "settingsVersion", sent_by AS "sentBy",
             via_agent_key AS "viaAgentKey", ${LATEST_DECISION} AS decision,
-            CASE WHEN salt IS NOT NULL THEN body END AS body`,
+            body, salt IS NULL AS "isErased"`,
   bytes: 'coalesce(octet_length(body), 0)',
 } as const;
 
-function toLogged({ body, place, receivedAt, ...row }: Row): LoggedEvent {
-  if (!body) throw new ErasedContent();
+function toLogged({ body, isErased, place, receivedAt, ...row }: Row, baseline: number): LoggedEvent {
+  if (!body || (isErased && row.seq > baseline)) throw new ErasedContent();
   return {
     ...row,
     body,
@@ -86,11 +87,20 @@ function toLogged({ body, place, receivedAt, ...row }: Row): LoggedEvent {
   };
 }
 
-/** A task's events up to its `head`, as the rules take them, holding a few at a time. Throws `ErasedContent`. */
-export async function* eventsInJudgingOrder(sql: Sql, projectId: number, task: PastTask): AsyncGenerator<LoggedEvent> {
+/**
+ * A task's events up to its `head`, as the rules take them, holding a few at a time. Throws `ErasedContent`, but for
+ * those up to the `seq` of `baseline`, which the caller will not judge.
+ */
+export async function* eventsInJudgingOrder(
+  sql: Sql,
+  projectId: number,
+  task: PastTask,
+  baseline = 0,
+): AsyncGenerator<LoggedEvent> {
   const read = (query: Pick<EntryQuery, 'cursor' | 'type'>): Promise<Page<Row>> =>
     pageInTaskOrder<Row>(sql, SOURCE, { projectId, task: task.id }, { ...query, limit: EVENTS_A_READ });
-  const eventsOf = ({ items }: Page<Row>): LoggedEvent[] => items.filter(({ seq }) => seq <= task.head).map(toLogged);
+  const eventsOf = ({ items }: Page<Row>): LoggedEvent[] =>
+    items.filter(({ seq }) => seq <= task.head).map((row) => toLogged(row, baseline));
   async function* from(first: Page<Row>, type?: 'task'): AsyncGenerator<LoggedEvent> {
     for (let page = first; ; page = await read({ cursor: page.next, type })) {
       yield* eventsOf(page);

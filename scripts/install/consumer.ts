@@ -12,7 +12,7 @@ import { type Claim, Hearsay, LocalGuard } from 'hearsay-audit/sdk';
 export const claim: Claim = { kind: 'rumour', subject: '' };
 
 const task = await new Hearsay({ backend: new LocalGuard() }).openTask({ goal: '', planner: 'p', agents: [] });
-const { allowed } = await task.call({ tool: 'pay' }, () => {});
+const allowed = (await task.call({ tool: 'pay' }, () => true)) === true;
 console.log(JSON.stringify({ allowed, passed: (await runRedteam({ episodes: 1 })).passed }));
 `;
 

@@ -1,14 +1,20 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { type ScratchServer, scratchServer } from '../../lib/cli/scratch-server.ts';
 import { pagePaths } from '../../lib/protocol/paths.ts';
+import { packageRoot } from '../../lib/store/database/package-root.ts';
 import { run } from './run.ts';
 
 /** An installed command, and who runs it. `cwd` is also that user's home. */
 export type Installed = { bin: string; cwd: string; uid?: number; gid?: number };
 
 const TASK = 'installed';
+
+/** Every page whose address needs only the project. */
+const PROJECT_PAGES = readdirSync(join(packageRoot, 'app/p/[project]'), { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('page.tsx') && !file.includes('['))
+  .map((file) => join(pagePaths.home('default'), dirname(file).replace(/\(.*?\)/g, '')));
 
 const homeOf = ({ cwd }: Installed): Record<string, string> => ({ HOME: cwd, XDG_DATA_HOME: '' });
 
@@ -36,10 +42,7 @@ async function browse(server: ScratchServer): Promise<void> {
     assert(!response.url.includes(pagePaths.signIn), `${path} asks for a sign-in`);
     return response.text();
   };
-  const projectPages = Object.values(pagePaths).flatMap((path) =>
-    typeof path === 'function' && path.length === 1 ? path('default', '', '') : [],
-  );
-  const pages = await Promise.all([pagePaths.task('default', TASK), ...projectPages].map(get));
+  const pages = await Promise.all([pagePaths.task('default', TASK), ...PROJECT_PAGES].map(get));
   assert.match(pages[0] ?? '', /Hello from a file/);
   const assets = new Set(pages.join().match(/\/_next\/static\/[^"\\]+/g));
   assert(assets.size > 0);

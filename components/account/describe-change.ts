@@ -1,6 +1,6 @@
 // An entry of the administration log, in words. A kind that is not listed here still gets a sentence and its fields.
 import type { AdministrationEntry } from '@/lib/protocol/people.ts';
-import { words } from '../ui/wording.ts';
+import { plural, words } from '../ui/wording.ts';
 
 /** What follows the actor's name. */
 export type Sentence = [verb: string, subject?: string, rest?: string];
@@ -10,7 +10,7 @@ type Change = { name: string; now: Fields; before?: Fields; isOwn: boolean };
 type Entry = Pick<AdministrationEntry, 'kind' | 'name' | 'value' | 'before'> & { actor?: { id: string } };
 
 /** Kinds whose entries each stand alone, so that the previous one is not what was there before. */
-const OCCURRENCES = new Set(['export', 'erasure', 'sign_in_link']);
+const OCCURRENCES = new Set(['export', 'erasure', 'hold', 'sign_in_link']);
 
 function flatten(value: unknown, path = ''): [string, string][] {
   if (value === null || value === undefined) return [];
@@ -69,7 +69,9 @@ const SENTENCES: Record<string, (change: Change) => Sentence | undefined> = {
   alert_endpoint: ({ now }) =>
     now.action === 'secret_replaced' ? ['replaced the secret of the alert endpoint', now.name] : undefined,
   signing_key: () => ['began to sign checkpoints with a new key'],
-  erasure: ({ name }) => ['erased content of the task', name],
+  erasure: ({ name, now }) => [now.event ? 'erased an event of the task' : 'erased content of the task', name],
+  hold: ({ name, now }) => [`${now.action} a legal hold on the ${name ? 'task' : 'project'}`, name || undefined],
+  retention: ({ now }) => (now.days ? ['set retention to', plural(Number(now.days), 'day')] : ['turned retention off']),
 };
 
 export function describeChange(entry: Entry): Sentence {
@@ -84,7 +86,9 @@ export type Comparison = { hasBefore: boolean; fields: { path: string; before?: 
 /** The fields that differ from the previous entry's. If none does, or there is no such entry, all of them. */
 export function compareFields(entry: Entry): Comparison {
   const { now, before } = changeOf(entry);
-  const paths = Object.keys({ ...now, ...before }).filter((path) => path !== 'action');
+  // An erasure's hashes are for the verifier, and can run to a thousand.
+  const hidden = entry.kind === 'erasure' ? ['action', 'baseline', 'entries'] : ['action'];
+  const paths = Object.keys({ ...now, ...before }).filter((path) => !hidden.includes(path));
   const fields = paths.map((path) => ({ path, before: before?.[path], after: now[path] }));
   const changed = before ? fields.filter((field) => field.before !== field.after) : [];
   return changed.length > 0 ? { hasBefore: true, fields: changed } : { hasBefore: false, fields };

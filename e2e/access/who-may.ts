@@ -175,6 +175,7 @@ export const PAGES: Record<string, Who> = {
   redteam: MEMBERS,
   'requests/{request}': MEMBERS,
   requests: MEMBERS,
+  retention: MEMBERS,
   'tasks/{task}/report': MEMBERS,
   'tasks/{task}': MEMBERS,
   tasks: MEMBERS,

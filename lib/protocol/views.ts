@@ -57,7 +57,10 @@ export const taskSummarySchema = z
   .meta({ id: 'Task' });
 export type TaskSummary = z.infer<typeof taskSummarySchema>;
 
-export const taskDetailSchema = taskSummarySchema.extend({ spans: z.int() });
+export const taskDetailSchema = taskSummarySchema.extend({
+  spans: z.int(),
+  lastErasure: z.object({ id: z.int(), by: actorSchema, at: z.string(), whole: z.boolean() }).optional(),
+});
 export type TaskDetail = z.infer<typeof taskDetailSchema>;
 
 export const taskQuerySchema = pageQuerySchema.extend({

@@ -6,6 +6,7 @@ import * as views from '../../protocol/views.ts';
 import type { Caller } from '../../services/caller.ts';
 import { freshenIndex, lagOfIndex } from '../../services/index/indexer.ts';
 import { asSeenBy, openTask, scopeOf } from '../../services/reading.ts';
+import { readLastErasure } from '../../store/erasure/erasures.ts';
 import { readMessageFacts } from '../../store/facts.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
 import { findEntries, listDecisions, listEntries } from '../../store/queries/entries.ts';
@@ -68,6 +69,7 @@ export const taskRoutes: Route[] = [
     handle: async ({ caller, params: { task } }, server) => ({
       ...toSummary(await openTask(server.services, caller, task), caller, server),
       spans: await countSpans(server.services.database.pool, { projectId: caller.project.id, task }),
+      lastErasure: await readLastErasure(server.services.database.pool, caller.project.id, task),
     }),
   }),
   route({

@@ -1,7 +1,7 @@
 // The list of erasures. The administration log has each too, with the hashes that the proofs need.
 import { z } from 'zod';
 import type { Erasure, OfTaskQuery } from '../../protocol/erasure.ts';
-import type { Page } from '../../protocol/views.ts';
+import type { Page, TaskDetail } from '../../protocol/views.ts';
 import { decodeCursor, toPage } from '../queries/cursor.ts';
 import type { Sql } from '../sql.ts';
 
@@ -42,4 +42,9 @@ export async function listErasures(sql: Sql, projectId: number, query: OfTaskQue
     [projectId, query.task, before, query.limit + 1],
   );
   return toPage(rows.map(toErasure), query.limit, ({ id }) => [id]);
+}
+
+export async function readLastErasure(sql: Sql, projectId: number, task: string): Promise<TaskDetail['lastErasure']> {
+  const { items } = await listErasures(sql, projectId, { task, limit: 1 });
+  return items.map(({ id, by, at, event }) => ({ id, by, at, whole: event === undefined }))[0];
 }

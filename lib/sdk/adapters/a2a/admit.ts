@@ -77,7 +77,7 @@ export function shownContent(
 
 function refusedState({ reason, request }: Outcome): RefusedState {
   if (reason === 'guard_failed' || reason === 'rule_failed') return 'TASK_STATE_FAILED';
-  const isFinal = ['request_closed', 'untrusted_sender', 'quarantined', 'out_of_scope'].includes(reason);
+  const isFinal = ['request_closed', 'untrusted_sender', 'quarantined', 'out_of_scope', 'erased'].includes(reason);
   return isFinal || request?.state === 'closed' ? 'TASK_STATE_REJECTED' : 'TASK_STATE_INPUT_REQUIRED';
 }
 

@@ -10,6 +10,7 @@ import { Badge } from '@/components/ui/badge.tsx';
 import { buttonClass } from '@/components/ui/button.tsx';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
+import { TaskErasureControls } from './erasure/controls.tsx';
 import { useTask } from './task-context.ts';
 
 // The chart library is the page's largest script, and the timeline should not wait for it.
@@ -45,6 +46,7 @@ export function TaskHeader({ selected }: { selected: Entry | undefined }): React
           >
             <FileText /> <span className="max-sm:sr-only">Incident report</span>
           </Link>
+          <TaskErasureControls />
         </div>
         {task.goal && (
           <p title={revealAsString(task.goal)} className="text-soft">

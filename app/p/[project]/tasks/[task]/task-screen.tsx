@@ -11,6 +11,7 @@ import { loopsOf } from '@/components/timeline/loops.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { ChangeCards } from './change-cards.tsx';
 import { EXCERPT_LENGTH } from './entry-pages.ts';
+import { TaskErasureNotice } from './erasure/controls.tsx';
 import { Inspector } from './inspector/inspector.tsx';
 import { Lanes } from './lanes/lanes.tsx';
 import { LoopCards } from './loop-cards.tsx';
@@ -65,6 +66,7 @@ export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): Reac
         loops={loops?.length}
         onChange={setState}
       />
+      <TaskErasureNotice />
       <MissingTextNotice className="border-b px-4 py-2" />
       <div className="flex min-h-0 flex-1">
         <div

@@ -14,8 +14,8 @@ type Held = { entries: Entry[]; next: string | null; version: string };
 /** A task that fits in one page is simply read again when it changes. */
 const SHORT_TASK = 1000;
 
-export function versionOf({ events, flagged, activeAt }: TaskDetail): string {
-  return `${events} ${flagged} ${activeAt}`;
+export function versionOf({ events, flagged, activeAt, lastErasure }: TaskDetail): string {
+  return `${events} ${flagged} ${activeAt} ${lastErasure?.id}`;
 }
 
 type PageReader = (position: Position) => Promise<Page<Entry>>;
@@ -57,7 +57,9 @@ export function useEntries(task: TaskDetail, firstPage: Page<Entry>): Entries {
 
   const advance = useEffectEvent(async (from: Held, signal: AbortSignal): Promise<Held> => {
     const read: PageReader = (position) => callApi(slug, entryPagePath(task.id, position), { signal });
-    if (!from.next) return { entries: await catchUp(read, from.entries, task), next: null, version };
+    // An erasure can change any entry.
+    const standing = from.version.endsWith(` ${task.lastErasure?.id}`) ? from.entries : [];
+    if (!from.next) return { entries: await catchUp(read, standing, task), next: null, version };
     const { items, next } = await read({ cursor: from.next });
     return { entries: [...from.entries, ...items], next, version: from.version };
   });

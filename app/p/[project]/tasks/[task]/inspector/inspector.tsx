@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AgentCode, AgentText } from '@/components/agent-text/agent-text.tsx';
+import { ByWhom } from '@/components/erasure/by-whom.tsx';
 import { isEntryOf, isNote } from '@/components/events/entry.ts';
 import { type Change, isSubstantial } from '@/components/timeline/history.ts';
 import { IconButton } from '@/components/ui/button.tsx';
@@ -9,6 +10,7 @@ import { Notice } from '@/components/ui/notice.tsx';
 import { Skeleton } from '@/components/ui/skeleton.tsx';
 import { capitalised, formatCount } from '@/components/ui/wording.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
+import { EventErasureControl } from '../erasure/controls.tsx';
 import { useTask } from '../task-context.ts';
 import { ChangeList } from './change-list.tsx';
 import { EventChain } from './event-chain.tsx';
@@ -42,6 +44,12 @@ function EventDetail({ entry, step }: { entry: Entry; step: string | null }): Re
   return (
     <div className="space-y-3 p-4">
       {error && <Notice tone="bad">This is only an excerpt. {error.message}</Notice>}
+      {entry.erased && (
+        <Notice tone="neutral">
+          This event's content was erased <ByWhom {...entry.erased} />. Other events that repeat its words are their
+          own.
+        </Notice>
+      )}
       {step !== null && isEntryOf('plan', entry) && <StepInQuestion change={entry} step={step} />}
       <EventChain entry={entry} whole={(detail ?? entry).event} step={step} />
       <EventRecord entry={entry} detail={detail} />
@@ -79,9 +87,12 @@ export function Inspector({ id, step, complete }: Props): ReactNode {
           </span>
         )}
         {id && (
-          <IconButton label="Clear the selection" className="ml-auto" onClick={() => select(null)}>
-            <X />
-          </IconButton>
+          <div className="ml-auto flex items-center">
+            {entry && <EventErasureControl key={id} entry={entry} />}
+            <IconButton label="Clear the selection" onClick={() => select(null)}>
+              <X />
+            </IconButton>
+          </div>
         )}
       </div>
       <div key={JSON.stringify([id, step])} className="relative min-h-0 flex-1 overflow-y-auto">

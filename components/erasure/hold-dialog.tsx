@@ -1,0 +1,42 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useSWRConfig } from 'swr';
+import { FormDialog } from '@/components/account/dialog.tsx';
+import type { Values } from '@/components/account/form.tsx';
+import { useChange } from '@/components/account/use-change.ts';
+import { apiPath } from '@/components/api/api-path.ts';
+import { useProject } from '@/components/api/project-context.tsx';
+import { ReasonField } from './reason-field.tsx';
+
+type Props = { action: 'place' | 'lift' /** Left out, the whole project. */; task?: string; trigger: ReactNode };
+
+export function HoldDialog({ action, task, trigger }: Props): ReactNode {
+  const change = useChange(useProject().slug);
+  const { mutate } = useSWRConfig();
+  const scope = task === undefined ? 'the whole project' : 'this task';
+  const wording =
+    action === 'place'
+      ? {
+          title: `Place a legal hold on ${scope}`,
+          description: 'Nothing in it can be erased, by retention or by hand, until an admin lifts the hold.',
+          submit: 'Place the hold',
+        }
+      : {
+          title: `Lift the legal hold on ${scope}`,
+          description: 'If retention is on, whatever is past it will be erased, unless another hold keeps it.',
+          submit: 'Lift the hold',
+        };
+
+  async function submit({ reason }: Values): Promise<undefined> {
+    await change('POST', action === 'place' ? ['holds'] : ['holds', 'lift'], { task, reason });
+    const affected = [apiPath(['holds']), apiPath(['retention'])];
+    await mutate((key) => Array.isArray(key) && affected.some((start) => key[1]?.startsWith(start)));
+  }
+
+  return (
+    <FormDialog trigger={trigger} {...wording} onSubmit={submit}>
+      <ReasonField />
+    </FormDialog>
+  );
+}

@@ -62,6 +62,11 @@ test.each(['{"a": "cut', '{"a": {"b": 1}', '[1, 2]', 'nonsense'])('the broken li
   expect(split(`${broken}\n{"n":2}`)).toEqual([broken, '{"n":2}']);
 });
 
+test('a first line that opens an array costs only itself, where lines follow', () => {
+  expect(split('[1,\n{"n":1}\n{"n":2}')).toEqual(['[1,', '{"n":1}', '{"n":2}']);
+  expect(() => split('[\n{"n":1},\n{"n":2}')).toThrow('cut off');
+});
+
 test('an array that is cut off, UTF-16 and too many events are named', () => {
   expect(() => split('[{}, {"a"')).toThrow('cut off or broken at item 1');
   expect(() => splitJsonValues(Buffer.from('\uFEFF{}', 'utf16le'))).toThrow('UTF-16');

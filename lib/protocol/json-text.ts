@@ -78,6 +78,9 @@ function splitArray(bytes: Buffer): Buffer[] | undefined {
     start = comma + 1;
   });
   if (end === -1) {
+    const [, second, third] = linesOf(bytes);
+    // No comma follows a whole line, so these are JSON Lines whose first is broken.
+    if (second && looksWhole(second) && third?.[0] === OPEN_OBJECT) return undefined;
     throw new HearsayError(
       'invalid_json',
       `The JSON array never closes: it is cut off or broken at item ${items.length}.`,

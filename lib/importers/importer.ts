@@ -19,13 +19,19 @@ export type JsonImporter = Described & {
   read(records: AsyncIterable<JsonRecord>, options: ImportOptions): AsyncIterable<Piece>;
 };
 
-/** Reads anything else. `head` is the start of the file. */
+/** Reads other text. `head` is the start of the file. */
 export type TextImporter = Described & {
   recognisesText(head: string): boolean;
   read(file: { head: string; chunks: AsyncIterable<Buffer> }, options: ImportOptions): AsyncIterable<Piece>;
 };
 
+/** Reads what is not text. `start` is the file's first bytes. */
+export type BinaryImporter = Described & {
+  recognisesBytes(start: Buffer): boolean;
+  read(file: { start: Buffer; chunks: AsyncIterable<Buffer> }, options: ImportOptions): AsyncIterable<Piece>;
+};
+
 /** A fault in one record is a `Skipped`. One that leaves the rest of the file in doubt is thrown, as a `HearsayError`. */
-export type Importer = JsonImporter | TextImporter;
+export type Importer = JsonImporter | TextImporter | BinaryImporter;
 
 export const eventPiece = (where: string, event: SentEvent): Piece => ({ where, event: stringifyJson(event) });

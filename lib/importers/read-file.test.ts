@@ -79,6 +79,20 @@ it.each([
 });
 
 describe('a trace file', () => {
+  it("may hold Python's NaN and Infinity", async () => {
+    const attributes = '{"a": NaN, "b": [-Infinity], "c": "NaN, }"}';
+    const { spans } = await readFile(`{"trace_id": "t", "span_id": "s", "start_time": 1, "attributes": ${attributes}}`);
+    expect(spans[0].attributes).toEqual({ a: 'NaN', b: ['-Infinity'], c: 'NaN, }' });
+  });
+
+  it("keeps a Langfuse trace's content once, out of the resource, whose size is limited", async () => {
+    const observation = (id, second) => ({ id, type: 'GENERATION', startTime: `2026-01-01T00:00:0${second}Z` });
+    const input = 'x'.repeat(300_000);
+    const { spans } = await readFile({ id: 't', input, observations: [observation('b', 2), observation('a', 1)] });
+    expect(spans.map(({ attributes }) => attributes['langfuse.trace.input'])).toEqual([undefined, input]);
+    expect(spans[0].resource.attributes).toEqual({});
+  });
+
   it('keeps nanoseconds, and names the line and the path of a bad span', async () => {
     const span = (id) =>
       `{"traceId":"${'a'.repeat(32)}","spanId":"${id}","name":"x","startTimeUnixNano":1767225600000000001,"endTimeUnixNano":"1767225600000000003"}`;

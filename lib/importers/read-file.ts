@@ -4,7 +4,7 @@ import { isJsonObject } from '../protocol/fields.ts';
 import type { ImportOptions } from '../protocol/imports.ts';
 import { CSV_COLUMNS } from './csv/header.ts';
 import { type JsonRecord, jsonRecordsOf } from './file/json-records.ts';
-import { openFile } from './file/open-file.ts';
+import { openFile, requireText } from './file/open-file.ts';
 import { parseRecord } from './file/parse-record.ts';
 import { peek } from './file/peek.ts';
 import type { Piece } from './importer.ts';
@@ -19,6 +19,11 @@ export async function readImport(
   options: ImportOptions = {},
 ): Promise<{ format: string; pieces: AsyncIterable<Piece>; position(): number }> {
   const file = await openFile(bytes);
+  for (const importer of IMPORTERS) {
+    if ('recognisesBytes' in importer && importer.recognisesBytes(file.start))
+      return { format: importer.format, pieces: importer.read(file, options), position: file.position };
+  }
+  requireText(file);
   for (const importer of IMPORTERS) {
     if ('recognisesText' in importer && importer.recognisesText(file.head))
       return { format: importer.format, pieces: importer.read(file, options), position: file.position };

@@ -5,6 +5,7 @@ import { magenticOne } from './magentic-one/importer.ts';
 import { protocolEvents } from './protocol-events.ts';
 import { traceImporter } from './trace-importer.ts';
 import { TRACE_FORMATS } from './traces/formats.ts';
+import { otlpFile } from './traces/otlp-file.ts';
 import { ag2 } from './transcripts/ag2.ts';
 import { autogen } from './transcripts/autogen.ts';
 import { chatImporter } from './transcripts/chat-importer.ts';
@@ -16,6 +17,7 @@ import { todoLists } from './transcripts/todo-lists.ts';
 export const IMPORTERS: readonly Importer[] = [
   protocolEvents,
   ...TRACE_FORMATS.map(traceImporter),
+  otlpFile,
   magenticOne,
   a2a,
   ...[autogen, langchain, ag2, openai, todoLists].map(chatImporter),

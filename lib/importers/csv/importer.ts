@@ -16,6 +16,8 @@ type Rows = AsyncIterable<Row | Piece>;
 const ROWS_NAMED = 1000;
 
 const isRow = (item: Row | Piece): item is Row => 'from' in item;
+/** Not yet validated: the event's schema names a level that does not exist. */
+const trustOf = ({ trust }: Row): Trust | undefined => trust?.toLowerCase() as Trust | undefined;
 const contentOf = ({ from, to, text, at }: Row): unknown[] => [from, to, text, at];
 
 /** Each row is a whole message, so nothing is held but each task's count and latest time. */
@@ -34,8 +36,7 @@ async function* addressed(rows: Rows, fallback: string, { principal, planner }: 
     if (count === 0 && (principal || planner))
       yield eventPiece(where, { type: 'task', id: 'task', task, at, principal, planner });
     const id = row.id ?? `row-${digestOf([count, ...contentOf(row)], 16)}`;
-    const trust = row.trust?.toLowerCase() as Trust | undefined;
-    yield eventPiece(where, { type: 'message', id, task, at, from, to, text, trust, meta: row.others });
+    yield eventPiece(where, { type: 'message', id, task, at, from, to, text, trust: trustOf(row), meta: row.others });
   }
 }
 
@@ -47,7 +48,7 @@ async function* conversations(rows: Rows, fallback: string, options: ImportOptio
       yield row;
       continue;
     }
-    const { where, task = fallback, from: by, text = '', at, id, trust, others } = row;
+    const { where, task = fallback, from: by, text = '', at, id, others } = row;
     const turns = tasks.get(task) ?? [];
     const kind = by === 'system' ? 'instructions' : 'message';
     turns.push({
@@ -58,7 +59,8 @@ async function* conversations(rows: Rows, fallback: string, options: ImportOptio
       at,
       where,
       entry: turns.length,
-      meta: { id, trust, ...others },
+      trust: trustOf(row),
+      meta: { id, ...others },
     });
     tasks.set(task, turns);
   }

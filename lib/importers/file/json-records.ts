@@ -12,7 +12,7 @@ export type JsonRecord = {
   list: number;
 };
 
-const RECORD_BYTES = 256 * 1024 * 1024;
+export const RECORD_BYTES = 256 * 1024 * 1024;
 const [QUOTE, BACKSLASH, COMMA, NEWLINE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
   Buffer.from('"\\,\n[]{}');
 const BETWEEN_RECORDS = new Set(Buffer.from(' \t\r\n,\uFEFF'));

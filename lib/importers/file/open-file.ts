@@ -5,8 +5,9 @@ import { peek } from './peek.ts';
 
 const HEAD_BYTES = 1024 * 1024;
 
-/** `head` is the file's start as text, to tell its layout by: a faulty byte in it is replaced, and not refused. */
+/** `head` is the file's `start` as text, to tell its layout by: a faulty byte in it is replaced, and not refused. */
 export type OpenFile = {
+  start: Buffer;
   head: string;
   isWhole: boolean;
   chunks: AsyncIterable<Buffer>;
@@ -36,22 +37,25 @@ async function* counted(chunks: AsyncIterable<Buffer>, tally: { bytes: number })
   }
 }
 
-/** Undoes gzip, and refuses what is not text. */
-export async function openFile(bytes: AsyncIterable<Buffer>): Promise<OpenFile> {
-  const [saved, unpacked, taken] = [{ bytes: 0 }, { bytes: 0 }, { bytes: 0 }];
-  const raw = await peek(counted(bytes, saved), ({ length }) => length / 2);
-  const isGzip = Buffer.concat(raw.head, 2).equals(Buffer.of(0x1f, 0x8b));
-  const file = await peek(counted(isGzip ? gunzip(raw.all) : raw.all, unpacked), ({ length }) => length / HEAD_BYTES);
-  const start = Buffer.concat(file.head);
-  const head = new TextDecoder().decode(start.subarray(0, HEAD_BYTES));
+export function requireText({ head }: OpenFile): void {
   if (head.startsWith('PK\x03\x04'))
     throw new HearsayError(
       'unknown_format',
       'The file is a zip archive or a workbook. Unpack it, or save the sheet as "CSV UTF-8".',
     );
   if (head.slice(0, 8).includes('\0')) throw notUtf8('it may be UTF-16, or not text');
+}
+
+/** Undoes gzip. */
+export async function openFile(bytes: AsyncIterable<Buffer>): Promise<OpenFile> {
+  const [saved, unpacked, taken] = [{ bytes: 0 }, { bytes: 0 }, { bytes: 0 }];
+  const raw = await peek(counted(bytes, saved), ({ length }) => length / 2);
+  const isGzip = Buffer.concat(raw.head, 2).equals(Buffer.of(0x1f, 0x8b));
+  const file = await peek(counted(isGzip ? gunzip(raw.all) : raw.all, unpacked), ({ length }) => length / HEAD_BYTES);
+  const start = Buffer.concat(file.head);
   return {
-    head,
+    start,
+    head: new TextDecoder().decode(start.subarray(0, HEAD_BYTES)),
     isWhole: file.isWhole && start.length < HEAD_BYTES,
     chunks: counted(file.all, taken),
     position: () => Math.round(saved.bytes * (taken.bytes / (unpacked.bytes || 1))),

@@ -5,7 +5,11 @@ import type { Skipped } from '../../protocol/span.ts';
 import type { JsonRecord } from './json-records.ts';
 import { notUtf8 } from './open-file.ts';
 
-const STRING_OR_LAST_COMMA = /("[^"\\]*(?:\\.[^"\\]*)*(?:"|$))|,(?=\s*[\]}])/gs;
+const STRING_OR_SLIP = /("[^"\\]*(?:\\.[^"\\]*)*(?:"|$))|,(?=\s*[\]}])|(NaN|-?Infinity)/gs;
+
+/** Drops a last comma, and quotes what Python writes for numbers that JSON lacks, as OTLP does. */
+const mend = (text: string): string =>
+  text.replace(STRING_OR_SLIP, (_, string = '', number) => (number ? `"${number}"` : string));
 
 function attempt(bytes: Buffer): { value: unknown } | HearsayError {
   try {
@@ -26,13 +30,13 @@ function explain({ message, code }: HearsayError, text: string, firstLine: numbe
   return position >= text.length ? `The JSON is cut off: it stops unfinished at ${place}.` : `${cause} at ${place}.`;
 }
 
-/** Large integers stay exact. A comma before a closing bracket, which editing by hand leaves, is let pass. */
+/** Large integers stay exact. A comma before a closing bracket, and Python's `NaN` and `Infinity`, are let pass. */
 export function parseRecord({ bytes, where, line }: Omit<JsonRecord, 'list'>): { value: unknown } | Skipped {
   if (!isUtf8(bytes)) throw notUtf8(`in the record at ${where}`);
   const parsed = attempt(bytes);
   if (!(parsed instanceof HearsayError)) return parsed;
   const text = bytes.toString();
   if (!/^\s*[[{]/.test(text)) return { where, reason: 'It is not JSON.' };
-  const mended = /,\s*[\]}]/.test(text) ? attempt(Buffer.from(text.replace(STRING_OR_LAST_COMMA, '$1'))) : parsed;
+  const mended = /,\s*[\]}]|NaN|Infinity/.test(text) ? attempt(Buffer.from(mend(text))) : parsed;
   return mended instanceof HearsayError ? { where, reason: explain(parsed, text, line) } : mended;
 }

@@ -73,6 +73,9 @@ const PLAN_TOOLS = new Map([
   ['TaskUpdate', update],
 ]);
 
+/** No plan has this step. A call that named none would count as work on the active one, and give grounds to end it. */
+export const NO_STEP = '(no step)';
+
 export const isPlanTool = (tool: string): boolean => PLAN_TOOLS.has(tool);
 
 /** The list after a call. Undefined if that is no revision that can be read, and so should stay a tool call. */

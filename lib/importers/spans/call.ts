@@ -23,11 +23,20 @@ function lonePart(value: unknown): JsonObject {
   return Array.isArray(value) && value.length === 1 ? objectIn(listIn(objectIn(value[0]).parts)[0]) : {};
 }
 
+/** OpenInference means `tool.parameters` for a tool's schema, and some instrumentations put the arguments there. */
+function statedArgumentsOf({ attributes }: Span): unknown {
+  const parameters = decoded(attributes['tool.parameters']);
+  const isSchema = [parameters, ...Object.values(objectIn(parameters))].some((part) => 'type' in objectIn(part));
+  return attributes['tool_call.function.arguments'] ?? (isSchema ? undefined : parameters);
+}
+
 function argumentsOf(span: Span): unknown {
-  const args = decodedArguments(contentOf(span, 'input', true));
+  const args = decodedArguments(contentOf(span, 'input', true) ?? statedArgumentsOf(span));
   if (!isJsonObject(args)) return decodedArguments(lonePart(args).arguments) ?? args;
   // OpenLLMetry records LangChain's whole callback, and decorators record a Python call.
   if ('input_str' in args) return args.inputs ?? decodedArguments(args.input_str);
+  // OpenInference records CrewAI's whole tool usage.
+  if ('tool_string' in args) return objectIn(args.calling).arguments ?? args;
   if (!Array.isArray(args.args) || !isJsonObject(args.kwargs)) return args;
   return args.args.length > 0 ? { args: args.args, ...args.kwargs } : args.kwargs;
 }

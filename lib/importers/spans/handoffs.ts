@@ -1,18 +1,30 @@
 // Pairs each handoff with the run that took it up.
 import { hasFailed } from './call.ts';
+import { replyIn } from './handoff-tools.ts';
 import { handoffEndsOf } from './roles.ts';
 import type { Run } from './run.ts';
 import { byMoment, type SpanNode } from './tree.ts';
+import { saidIn } from './words.ts';
 
-export type Handoff = { node: SpanNode; sender: Run; from: string; to: string; text?: string; receiver?: Run };
+/** `reply` is what its tool returned, unless that only says that the handoff was made. */
+export type Handoff = {
+  node: SpanNode;
+  sender: Run;
+  from: string;
+  to: string;
+  text?: string;
+  reply?: string;
+  receiver?: Run;
+};
 
 type Attempt = Handoff & { ok: boolean };
 
 function attemptsOf(sender: Run, nameOf: (spelling: string) => string, delegating: Set<unknown>): Attempt[] {
   const byTool = sender.calls.flatMap((call): Attempt[] => {
-    const { node, transfer, ok } = call;
+    const { node, transfer, ok, output } = call;
     if (transfer?.kind !== 'handoff' || delegating.has(call)) return [];
-    return [{ node, sender, from: sender.agent, to: nameOf(transfer.to), text: transfer.text, ok }];
+    const reply = replyIn(saidIn(output, 'output').words, transfer);
+    return [{ node, sender, from: sender.agent, to: nameOf(transfer.to), text: transfer.text, reply, ok }];
   });
   const bySpan = sender.handoffs.flatMap((node): Attempt[] => {
     const { from, to } = handoffEndsOf(node.span);

@@ -28,7 +28,7 @@ test("a delegate's reply comes before the revision that it moved, and its own li
     'lead plans Lint (skipped)',
     'lead > user: Shipped',
   ]);
-  expect(events.find(({ type }) => type === 'tool_call')).toHaveProperty('step', '(own list)');
+  expect(events.find(({ type }) => type === 'tool_call')).toHaveProperty('step', '(no step)');
 });
 
 test('a delegating tool names its delegate, traced or not, and stays a call if it fails', () => {

@@ -3,9 +3,10 @@ import type { SentEvent } from '../../protocol/events.ts';
 import type { Cast, Span } from '../../protocol/span.ts';
 import { NO_TODOS, type TodoList } from '../plans/plan-tools.ts';
 import { textIn } from '../traces/fields.ts';
-import { act, plannerAmong } from './actions.ts';
-import { converse } from './conversation.ts';
+import { act, keeperAmong } from './actions.ts';
+import { converse, speakersAmong } from './conversation.ts';
 import { cut, fitName } from './fit.ts';
+import { type Earlier, lastToEnd } from './openings.ts';
 import { nameKey } from './roles.ts';
 import type { Run } from './run.ts';
 import { runsOf } from './runs.ts';
@@ -13,7 +14,7 @@ import { Timeline } from './timeline.ts';
 import { type SpanNode, treeOf } from './tree.ts';
 
 /** What a session's next trace needs to know of those before it. It is plain JSON. */
-export type Carried = { principal: string; planner?: string; todos?: TodoList };
+export type Carried = { principal: string; planner?: string; todos?: TodoList; earlier?: Earlier };
 
 export type TraceContext = { task: string; cast: Cast; carried?: Carried };
 
@@ -51,15 +52,28 @@ export function mapTrace(spans: readonly Span[], context: TraceContext): { event
     return { events, carried: carried ?? { principal, planner: known } };
   }
 
-  const runs = runsOf(nodes, (node) => known ?? serviceOf(node));
+  const runs = runsOf(nodes, (node) => known ?? carried?.earlier?.agent ?? serviceOf(node));
   const nameOf = nameAgents(runs, cast.principal === undefined ? principal : undefined);
-  const planner = known ?? plannerAmong(runs);
+  const whole = nodes.find(
+    ({ span }) => span.attributes['langfuse.trace.input'] ?? span.attributes['langfuse.trace.output'],
+  );
+  const company = { principal, nameOf, earlier: carried?.earlier, whole };
+  const outermost = speakersAmong(runs, company).filter(({ caller }) => !caller);
+  // In a session the place stays open, for whoever keeps a list in a later trace.
+  const isAlone = task === first.span.traceId;
+  const planner = known ?? keeperAmong(runs) ?? (isAlone ? (outermost[0] ?? runs[0])?.agent : undefined);
   const timeline = new Timeline(task, first);
-  const { goal, handed } = converse(runs, timeline, { principal, nameOf });
+  const { goal, handed } = converse(runs, timeline, company);
   const todos = act(runs, timeline, { planner, todos: carried?.todos ?? NO_TODOS }, handed);
 
   const opening = { type: 'task' as const, goal: goal && cut(goal, GOAL_LENGTH), planner, principal };
+  const earlier = isAlone ? undefined : lastToEnd(outermost, carried?.earlier);
   // A list that is only ever replaced whole need not be remembered.
-  const kept = { principal, ...(planner && { planner }), ...(todos.created > 0 && { todos }) };
+  const kept = {
+    principal,
+    ...(planner && { planner }),
+    ...(todos.created > 0 && { todos }),
+    ...(earlier && { earlier }),
+  };
   return { events: timeline.events(carried ? undefined : opening), carried: kept };
 }

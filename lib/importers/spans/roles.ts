@@ -102,10 +102,22 @@ export function impliedAgentOf({ name }: Span): string | undefined {
   return name.replace(/\.(?:run|agent|query|receive_response|_execute_core)$/, '').trim() || undefined;
 }
 
+/** smolagents names a managed agent in its task, which is the first message after any system prompt. */
+function managedAgentIn(attributes: Attributes): string | undefined {
+  const prompts = [0, 1].flatMap((index) =>
+    ['content', 'contents.0.message_content.text'].map(
+      (field) => attributes[`llm.input_messages.${index}.message.${field}`],
+    ),
+  );
+  return /^You're a helpful agent named '(\w{1,200})'\.\nYou have been submitted/m.exec(
+    prompts.filter(textIn).join('\n'),
+  )?.[1];
+}
+
 /** The agent that a tool's or a model's span says it ran for. */
 export function ownerOf({ attributes }: Span): string | undefined {
   const monocle = textIn(attributes['entity.2.type'])?.startsWith('agent') && textIn(attributes['entity.2.name']);
-  return monocle || firstText(attributes, AGENT_KEYS);
+  return monocle || firstText(attributes, AGENT_KEYS) || managedAgentIn(attributes);
 }
 
 /** The agent that an agent's span says it took over from. */

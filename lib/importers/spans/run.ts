@@ -36,6 +36,13 @@ export const isUntraced = ({ frames, via }: Run): boolean => frames.length === 0
 
 export const saidBy = ({ span }: SpanNode, side: Side): Said => saidIn(contentOf(span, side, false), side);
 
+const saidToModel = ({ span }: SpanNode, side: Side): Said => ({
+  ...saidIn(messagesOfModel(span, side), side),
+  data: undefined,
+});
+
+export const promptOf = (model: SpanNode): string | undefined => saidToModel(model, 'input').words;
+
 /** Nested instrumentations trace one request to a model more than once, and not all of them with its content. */
 const MOST_MODELS = 3;
 
@@ -46,8 +53,8 @@ function* sourcesOf({ frames, via, models }: Run, side: Side): Iterable<Said> {
       : saidIn(via?.ok ? via.output : undefined, side);
   for (const frame of frames) yield saidBy(frame, side);
   if (via) yield inCall();
-  for (const { span } of side === 'input' ? models.slice(0, MOST_MODELS) : models.slice(-MOST_MODELS).reverse())
-    yield { words: saidIn(messagesOfModel(span, side), side).words };
+  for (const model of side === 'input' ? models.slice(0, MOST_MODELS) : models.slice(-MOST_MODELS).reverse())
+    yield saidToModel(model, side);
 }
 
 function find(run: Run, side: Side): Said {
@@ -65,4 +72,12 @@ function find(run: Run, side: Side): Said {
 export function wordsOf(run: Run, side: Side): string | undefined {
   run.said[side] ??= find(run, side);
   return run.said[side].words;
+}
+
+/** What frameworks write as the output of an agent that handed over. */
+const HANDOVER_NOTE = /^(?:Successfully transferred|Transferring) (?:back )?to /;
+
+export function ownWords(run: Run): string | undefined {
+  const words = wordsOf(run, 'output');
+  return words && !HANDOVER_NOTE.test(words) ? words : undefined;
 }

@@ -1,18 +1,20 @@
 // Works out whose work each span is, and which run started which.
+import { isPlanTool } from '../plans/plan-tools.ts';
+import { adoptDelegates, contains } from './adoption.ts';
 import { type Call, callOf } from './call.ts';
 import { contentOf } from './content.ts';
+import { UNNAMED_DELEGATE } from './handoff-tools.ts';
 import { recastGraphs } from './langgraph.ts';
-import { impliedAgentOf, nameKey, ownerOf, statedAgentOf } from './roles.ts';
+import { Owners } from './owners.ts';
+import { impliedAgentOf, nameKey, statedAgentOf } from './roles.ts';
 import { hasWorked, isUntraced, newRun, type Run, wordsOf } from './run.ts';
 import { byMoment, type SpanNode } from './tree.ts';
-import { untracedCallsOf } from './untraced-calls.ts';
-import { saidIn } from './words.ts';
+import { completeCalls, untracedCallsOf } from './untraced-calls.ts';
 
 /** The run that a span is part of, and the call of that run that it is inside. */
 type Place = { run?: Run; call?: Call };
 
 const GROUP_NAME = /workflow|crew\b|team\b|swarm|graph\b/i;
-const MOST_OPEN_CALLS = 32;
 
 const isSame = (one: string, other: string): boolean => nameKey(one) === nameKey(other);
 const isSilent = ({ span }: SpanNode): boolean =>
@@ -33,22 +35,28 @@ function demoteGroups(nodes: SpanNode[], named: Map<SpanNode, string>): void {
 
 class Runs {
   readonly all: Run[] = [];
-  private readonly untraced = new Map<string, Run>();
+  private readonly owners: Owners;
 
-  constructor(private readonly nameless: (node: SpanNode) => string) {}
+  constructor(private readonly nameless: (node: SpanNode) => string) {
+    this.owners = new Owners((run) => this.add(run), nameless);
+  }
 
   private add(run: Run): Run {
     this.all.push(run);
     return run;
   }
 
-  enterAgent(node: SpanNode, { run, call }: Place, graphName?: string): Place {
+  enterAgent(node: SpanNode, place: Place, graphName?: string): Place {
+    // A runtime that passes messages, as AutoGen's does, puts each turn under the one before, which has ended.
+    const isOver = place.run && !place.call && !place.run.via && place.run.end.time < node.start.time;
+    const { run, call } = isOver ? { run: place.run?.caller, call: undefined } : place;
     const stated = graphName ?? statedAgentOf(node.span);
     const name = stated ?? impliedAgentOf(node.span);
     const isDelegate = run?.via?.node === run?.node && run?.frames.length === 0;
     // A client and a server, or two instrumentations, each trace the same run.
     if (run && !isUntraced(run) && !call && (isDelegate || name === undefined || isSame(name, run.agent))) {
       if (stated && stated !== run.via?.tool && stated !== 'LangGraph') run.agent = stated;
+      else if (name && run.agent === UNNAMED_DELEGATE) run.agent = name;
       if (isDelegate) run.node = node;
       run.frames.push(node);
       return { run };
@@ -59,21 +67,12 @@ class Runs {
       newRun(call?.transfer && !stated ? call.transfer.to : (own ?? this.nameless(node)), node, run, call),
     );
     entered.frames.push(node);
+    if (!run) this.owners.noteTraced(entered);
     return { run: entered };
   }
 
-  /** Work outside any agent's span belongs to the agent that it names, or else to one that stands for the program. */
-  private ownerOf(node: SpanNode): Run {
-    const agent = ownerOf(node.span) ?? this.nameless(node);
-    const run = this.untraced.get(agent) ?? this.add(newRun(agent, node));
-    this.untraced.set(agent, run);
-    if (byMoment(node.start, run.start) < 0) Object.assign(run, { node, start: node.start });
-    if (byMoment(node.end, run.end) > 0) run.end = node.end;
-    return run;
-  }
-
   enterWork(node: SpanNode, place: Place): Place {
-    const run = place.run ?? this.ownerOf(node);
+    const run = place.run ?? this.owners.runOf(node);
     if (node.role === 'handoff') run.handoffs.push(node);
     // A model that a tool consults is not the agent thinking.
     if (node.role === 'model' && !place.call) run.models.push(node);
@@ -85,35 +84,31 @@ class Runs {
     if (call.transfer?.kind !== 'delegation') return { run, call };
     return { run: this.add(newRun(call.transfer.to, node, run, call)) };
   }
+
+  /** Adds what only the models' spans tell of the runs' calls. */
+  readModels(): void {
+    const callers = new Set(this.all.map(({ caller }) => caller));
+    const followed = new Set(this.all.map(({ via }) => via));
+    for (const run of [...this.all]) {
+      completeCalls(run.calls, run.models);
+      // The call by which it reached a traced agent is told by that agent's span.
+      const passesOn = callers.has(run) || run.handoffs.length > 0;
+      if (run.calls.length === 0)
+        run.calls = untracedCallsOf(run.models).filter(({ tool }) => !passesOn || isPlanTool(tool));
+      for (const call of run.calls)
+        if (call.transfer?.kind === 'delegation' && !followed.has(call))
+          this.add(newRun(call.transfer.to, call.node, run, call));
+    }
+  }
 }
 
-const contains = (outer: Pick<Run, 'start' | 'end'>, inner: Run): boolean =>
-  outer.start.time <= inner.start.time && inner.end.time <= outer.end.time;
-
-function startedBy(run: Run, call: Call): boolean {
-  if (call.transfer || !contains(call.node, run)) return false;
-  if (nameKey(call.tool).includes(nameKey(run.agent))) return true;
-  const answer = wordsOf(run, 'output');
-  return answer !== undefined && answer === saidIn(call.output, 'output').words;
-}
-
-/** Some instrumentations put a delegate beside its caller. Its time, with its name or its answer, ties it to the call. */
-function adoptDelegates(runs: Run[]): void {
-  const calls = runs.flatMap((run) => run.calls.map((call) => ({ run, call })));
-  calls.sort((one, other) => byMoment(other.call.node.start, one.call.node.start));
-  const taken = new Set(runs.map(({ via }) => via));
-  let open: typeof calls = [];
-  for (const run of runs) {
-    for (let next = calls.at(-1); next && next.call.node.start.time <= run.start.time; next = calls.at(-1))
-      open.push(calls.pop() as typeof next);
-    open = open.filter(({ call }) => call.node.end.time >= run.start.time && !taken.has(call)).slice(-MOST_OPEN_CALLS);
-    if (run.via || run.frames.length === 0) continue;
-    const isBeside = (other: Run): boolean =>
-      byMoment(other.start, run.start) < 0 && (other.caller === run.caller || other === run.caller);
-    const found = open.findLast((other) => isBeside(other.run) && startedBy(run, other.call));
-    if (!found) continue;
-    Object.assign(run, { caller: found.run, via: found.call, said: {} });
-    taken.add(found.call);
+/** ADK records no words on agents' spans, and its workflow agents have no model: they pass on their members' words. */
+function lendWords(runs: Run[]): void {
+  const routed = runs.filter(({ caller }) => caller?.node.span.scope.name === 'gcp.vertex.agent' && !hasWorked(caller));
+  for (const run of routed.toReversed()) {
+    const { said } = run.caller as Run;
+    said.input = { words: wordsOf(run, 'input') };
+    said.output ??= { words: wordsOf(run, 'output') };
   }
 }
 
@@ -138,10 +133,9 @@ export function runsOf(nodes: SpanNode[], nameless: (node: SpanNode) => string):
         node.role === 'agent' ? runs.enterAgent(node, place, graphNames.get(node)) : runs.enterWork(node, place),
       );
   }
-  const ordered = runs.all.sort((one, other) => byMoment(one.start, other.start));
-  adoptDelegates(ordered);
+  runs.readModels();
+  const ordered = adoptDelegates(runs.all.sort((one, other) => byMoment(one.start, other.start)));
+  lendWords(ordered);
   const callers = new Set(ordered.map(({ caller }) => caller));
-  for (const run of ordered)
-    if (run.calls.length + run.handoffs.length === 0 && !callers.has(run)) run.calls = untracedCallsOf(run.models);
   return ordered.filter((run, index) => callers.has(run) || !isEcho(run, ordered[index + 1]));
 }

@@ -8,11 +8,12 @@ import { byMoment, type Moment, type SpanNode } from './tree.ts';
 type Body<Event = SentEvent> = Event extends unknown ? Omit<Event, 'id' | 'task' | 'at' | 'meta'> : never;
 
 /** What an event is to its span. A span gives at most one of each. An agent with no span borrows one, for its prompt and answer. */
-type Part = 'request' | 'reply' | 'prompt' | 'answer' | 'handoff' | 'call' | 'result' | 'plan';
+type Part = 'request' | 'reply' | 'prompt' | 'answer' | 'handoff' | 'return' | 'call' | 'result' | 'plan';
 
 type Draft = { id: string; node: SpanNode; moment: Moment; body: Body; lacksText?: boolean };
 
-export type Message = { from: string; to: string; text: string | undefined };
+/** `trust` holds down a message in the principal's name that may be made of an agent's words. */
+export type Message = { from: string; to: string; text: string | undefined; trust?: 'peer' };
 
 const LONGEST_SPAN_ID = 40;
 
@@ -40,8 +41,9 @@ export class Timeline {
     return id;
   }
 
-  say(node: SpanNode, part: Part, moment: Moment, { from, to, text }: Message): void {
-    this.add(node, part, moment, { type: 'message', from, to, text: fitText(text ?? '') }, text === undefined);
+  say(node: SpanNode, part: Part, moment: Moment, { from, to, text, trust }: Message): void {
+    const body = { type: 'message' as const, from, to, text: fitText(text ?? ''), ...(trust && { trust }) };
+    this.add(node, part, moment, body, text === undefined);
   }
 
   /** The events in order, after the task's own if that is given. A time that ties with the last moves on a nanosecond. */

@@ -50,8 +50,10 @@ function deadlineOf({ span, parent, next }: SpanNode): bigint {
   // Clocks differ between services, so a remote call that would fit in its parent ends within it.
   const isRemote = parent.span.resource.attributes['service.name'] !== span.resource.attributes['service.name'];
   const fits = isRemote && span.kind !== 'consumer' && span.end - span.start <= parent.span.end - parent.span.start;
-  const heldBack = parent.end.time < parent.span.end;
-  return within(nextStart, parent.start.time, fits || heldBack || overruns(parent.end.time) ? parent.end.time : LATEST);
+  // Work that outlives its parent by more than rounding can explain really did.
+  const heldBack = parent.end.time < parent.span.end && span.end - parent.span.end < MILLISECOND;
+  const isRounded = parent.span.start % MILLISECOND === 0n && overruns(parent.end.time);
+  return within(nextStart, parent.start.time, fits || heldBack || isRounded ? parent.end.time : LATEST);
 }
 
 function settleTimes(node: SpanNode): void {

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../protocol/fields.ts';
 import { listIn, objectIn, textIn } from '../traces/fields.ts';
 import type { Call } from './call.ts';
 import { messagesOfModel, type Side } from './content.ts';
+import { transferOf } from './handoff-tools.ts';
 import type { SpanNode } from './tree.ts';
 import { decoded } from './values.ts';
 import { type ChatMessage, chatMessagesIn, textOfParts } from './words.ts';
@@ -27,6 +28,8 @@ function requestedBy(model: SpanNode): JsonObject[] {
       : partsOf(message, CALL_PART);
   });
 }
+
+const argumentsOf = (call: JsonObject): unknown => decoded(call.arguments ?? call.args ?? call.input);
 
 function resultsGivenTo(model: SpanNode): Map<unknown, { output: unknown; ok: boolean }> {
   const results = new Map<unknown, { output: unknown; ok: boolean }>();
@@ -55,8 +58,27 @@ export function untracedCallsOf(models: SpanNode[]): Call[] {
       const tool = textIn(call.name);
       const result = call.id === undefined ? undefined : results.get(call.id);
       const node = { ...model, start: model.end, end: next.start, ordinal };
-      const args = decoded(call.arguments ?? call.args ?? call.input);
-      return tool ? [{ node, tool, args, output: result?.output, ok: result?.ok ?? true, unanswered: !result }] : [];
+      if (!tool) return [];
+      const args = argumentsOf(call);
+      const transfer = transferOf(tool, objectIn(args));
+      return [{ node, tool, args, transfer, output: result?.output, ok: result?.ok ?? true, unanswered: !result }];
     });
   });
+}
+
+/** A tool's span need not record its arguments. The model's response that asked for the call has them, under its id. */
+export function completeCalls(calls: Call[], models: SpanNode[]): void {
+  const idOf = ({ node }: Call): unknown => node.span.attributes['gen_ai.tool.call.id'];
+  // Null for an id that several calls have, as with models that number the calls of each response anew.
+  const lacking = new Map<unknown, Call | null>();
+  for (const call of calls)
+    if (call.args === undefined && idOf(call) !== undefined)
+      lacking.set(idOf(call), lacking.has(idOf(call)) ? null : call);
+  if (lacking.size === 0) return;
+  for (const requested of models.flatMap(requestedBy)) {
+    const call = lacking.get(requested.id);
+    if (!call || requested.name !== call.tool) continue;
+    call.args = argumentsOf(requested);
+    call.transfer = transferOf(call.tool, objectIn(call.args));
+  }
 }

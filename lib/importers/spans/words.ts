@@ -1,6 +1,7 @@
 // Finds the words in recorded content: plain text, or chat messages in any provider's or framework's form.
 import { isJsonObject, type JsonObject } from '../../protocol/fields.ts';
 import { objectIn, textIn } from '../traces/fields.ts';
+import { isHuman } from '../transcripts/transcript.ts';
 import type { Side } from './content.ts';
 import { decoded } from './values.ts';
 
@@ -69,14 +70,22 @@ export function chatMessagesIn(value: unknown, depth = DEPTH): ChatMessage[] {
   return [];
 }
 
+/** ADK tells an agent of another's calls in the user's voice. */
+const RETOLD_CALL = /^For context:\s+\[.{1,200}?\] (?:called tool `|`.{1,200}?` tool returned)/;
+
 /** The latest words of one side of a chat. An answer is never looked for before the last question. */
-function latestWords(messages: ChatMessage[], side: Side): string | undefined {
+function latestWords(messages: ChatMessage[], side: Side): Said {
   for (let index = messages.length - 1; index >= 0; index--) {
     const message = messages[index] as ChatMessage;
-    const text = message.side === side || message.side === 'input' ? textOfParts(message.parts) : undefined;
-    if (text !== undefined) return message.side === side ? text : undefined;
+    const words = message.side === side || message.side === 'input' ? textOfParts(message.parts) : undefined;
+    if (words === undefined || RETOLD_CALL.test(words)) continue;
+    if (message.side !== side) return {};
+    // In a group chat, other agents speak in the user's role, under their own names.
+    const name = textIn(message.fields.name);
+    const opener = messages.find((other) => other.side === 'input');
+    return { words, by: name === opener?.fields.name || isHuman(name) ? undefined : name };
   }
-  return undefined;
+  return {};
 }
 
 const REQUEST_FIELDS =
@@ -95,19 +104,32 @@ function wordsOfValue(value: unknown, side: Side): string | undefined {
   const parts = isJsonObject(value) ? value.content : value;
   if (Array.isArray(parts) && parts.every(isText)) return textOfParts(parts);
   if (!isJsonObject(value)) return undefined;
+  // CrewAI describes the task around its answer.
+  if (side === 'output' && textIn(value.raw) && 'json_dict' in value) return value.raw as string;
   // Any field of a structured answer may be the one that swayed its reader, so only a lone one stands for it.
   const [only, ...others] = Object.values(value);
   return side === 'input' ? requestIn(value) : others.length === 0 ? textIn(only) : undefined;
 }
 
-/** `words` is what was said. Content that is neither text nor a chat is `data`, and stands in where nothing was. */
-export type Said = { words?: string; data?: unknown };
+/** `words` is what was said, and `by` who the chat says said it. Content that is neither text nor a chat is `data`, and stands in where nothing was. */
+export type Said = { words?: string; by?: string; data?: unknown };
 
 export function saidIn(content: unknown, side: Side): Said {
   const value = decoded(content);
   const messages = chatMessagesIn(value);
-  if (messages.length > 0) return { words: latestWords(messages, side) };
+  if (messages.length > 0) return latestWords(messages, side);
   const words = wordsOfValue(value, side);
   const isEmpty = typeof value === 'object' && Object.keys(value ?? {}).length === 0;
   return words !== undefined || isEmpty ? { words } : { data: content };
 }
+
+const MARK_LENGTH = 60;
+
+/** An answer's start and end, by either of which it is known in a longer text. */
+export function marksOf(answer = ''): string[] {
+  const text = answer.trim();
+  return text ? [...new Set([text.slice(0, MARK_LENGTH), text.slice(-MARK_LENGTH)])] : [];
+}
+
+export const quotes = (text: string | undefined, marks: string[]): boolean =>
+  marks.some((mark) => text?.includes(mark));

@@ -141,9 +141,14 @@ test("a log record does not take its span's place", () => {
 test.each([
   '2027-01-15 08:00:00.123456',
   '2027-01-15T09:00:00.123456+0100',
+  '1/15/2027 8:00:00.123456 AM',
   '1800000000.123456',
   1800000000123.456,
   [[1800000000, 123456000]],
 ])('%j is read exactly, whatever the zone of the machine', (time) =>
   expect(instantOf(time.flat?.() ?? time, 'time')).toBe(START),
 );
+
+test('a date that could be read both ways is refused', () => {
+  expect(() => instantOf('03/04/2027 08:00', 'time')).toThrow('day or the month first');
+});

@@ -13,7 +13,7 @@ const known = (attributes: Attributes): Attributes =>
 
 /** What is said of the whole trace is shared by its spans, as a resource is. */
 function resourceOf(trace: JsonObject): Resource {
-  const { resourceAttributes, ...metadata } = objectIn(decoded(trace.metadata));
+  const { resourceAttributes } = objectIn(decoded(trace.metadata));
   const attributes = known({
     ...objectIn(resourceAttributes),
     'session.id': trace.sessionId ?? trace.session_id,
@@ -22,11 +22,22 @@ function resourceOf(trace: JsonObject): Resource {
     'langfuse.release': trace.release,
     'langfuse.trace.name': trace.name,
     'langfuse.trace.tags': listIn(trace.tags).length > 0 ? trace.tags : null,
+  });
+  return { attributes };
+}
+
+/** The trace's content can be of any size, so only the span that starts first carries it. */
+function withContentOf(trace: JsonObject, items: (Span | Skipped)[]): (Span | Skipped)[] {
+  const { resourceAttributes: _, ...metadata } = objectIn(decoded(trace.metadata));
+  const content = known({
     'langfuse.trace.input': trace.input,
     'langfuse.trace.output': trace.output,
     'langfuse.trace.metadata': Object.keys(metadata).length > 0 ? metadata : null,
   });
-  return { attributes };
+  const spans = items.filter((item) => 'spanId' in item);
+  const [first] = spans.sort((one, other) => Number(one.start - other.start) || (one.spanId < other.spanId ? -1 : 1));
+  if (first) Object.assign(first.attributes, content);
+  return items;
 }
 
 function spanOf(observation: JsonObject, trace: JsonObject, resource: Resource): Span {
@@ -78,7 +89,7 @@ function isTrace(value: unknown): boolean {
   return (own && id !== undefined && timestamp !== undefined) || (isJsonObject(trace) && isTrace(trace));
 }
 
-function* spansOfTrace(value: JsonObject, path: string): Iterable<Span | Skipped> {
+function spansOfTrace(value: JsonObject, path: string): (Span | Skipped)[] {
   const trace = isJsonObject(value.trace) ? value.trace : value;
   const resource = resourceOf(trace);
   // The UI's download lists the observations twice, and only the outer list has their input and output.
@@ -86,18 +97,16 @@ function* spansOfTrace(value: JsonObject, path: string): Iterable<Span | Skipped
   const listed = new Set(outer.map((observation) => objectIn(observation).id));
   const inner = trace === value ? [] : listIn(trace.observations).filter((other) => !listed.has(objectIn(other).id));
   const observations = [...outer, ...inner];
-  // A list of traces names their observations by id at most. The trace's own input and output still make a run.
-  if (observations.every((observation) => typeof observation === 'string')) {
-    const whole = { id: trace.id, name: trace.name, startTime: trace.timestamp };
-    return yield spanOrSkipped(
-      () => `${path}trace`,
-      () => spanOf(whole, trace, resource),
+  const read = (observation: unknown, where: string): Span | Skipped =>
+    spanOrSkipped(
+      () => path + where,
+      () => spanOf(spanObject(observation), trace, resource),
     );
-  }
-  for (const [index, observation] of observations.entries()) {
-    const where = (): string => `${path}observations[${index}]`;
-    yield spanOrSkipped(where, () => spanOf(spanObject(observation), trace, resource));
-  }
+  // A list of traces names their observations by id at most. The trace's own input and output still make a run.
+  const items = observations.every((observation) => typeof observation === 'string')
+    ? [read({ id: trace.id, name: trace.name, startTime: trace.timestamp }, 'trace')]
+    : observations.map((observation, index) => read(observation, `observations[${index}]`));
+  return withContentOf(trace, items);
 }
 
 function* spansOfItem(value: unknown, path: string): Iterable<Span | Skipped> {

@@ -1,4 +1,5 @@
-import { nanosecondsOf, timeSchema } from '../../protocol/time.ts';
+import { nanosecondsOf } from '../../protocol/time.ts';
+import { dateOrderOf, readTime } from '../times.ts';
 import { digitsIn } from './fields.ts';
 import { BadSpan } from './trace-format.ts';
 
@@ -7,7 +8,6 @@ export const UNIT = { seconds: 9, milliseconds: 6, microseconds: 3, nanoseconds:
 type Unit = (typeof UNIT)[keyof typeof UNIT];
 
 const DECIMAL = /^(\d{1,20})(?:\.(\d{1,20}))?(?:[eE]\+?(\d{1,2}))?$/;
-const ZONE = /\s*(?:Z|UTC|([+-]\d\d):?(\d\d)?)$/i;
 
 function inRange(time: bigint, name: string): bigint {
   if (time < 0n || time >= 2n ** 64n) throw new BadSpan(`its ${name} is out of range`);
@@ -29,16 +29,16 @@ function unitOf(count: number): Unit {
   return count < 1e17 ? UNIT.microseconds : UNIT.nanoseconds;
 }
 
-/** An ISO 8601 time, which is in UTC unless it gives a zone; `[seconds, nanoseconds]`; or a count from the epoch. */
+/** A written time, which is in UTC unless it gives a zone; `[seconds, nanoseconds]`; or a count from the epoch. */
 export function instantOf(value: unknown, name: string): bigint {
   if (value === undefined || value === null) throw new BadSpan(`it has no ${name}`);
   if (Array.isArray(value))
     return inRange(countOf(value[0], UNIT.seconds, name) + countOf(value[1], UNIT.nanoseconds, name), name);
   const text = digitsIn(value)?.slice(0, 64).trim() ?? '';
   if (DECIMAL.test(text)) return countOf(text, unitOf(Number(text)), name);
-  const [zone = '', hours = '+00', minutes = '00'] = ZONE.exec(text) ?? [];
-  const time = `${text.slice(0, text.length - zone.length)}${hours}:${minutes}`;
-  if (!timeSchema.safeParse(time).success)
-    throw new BadSpan(`its ${name} is neither an ISO 8601 time nor a count from the epoch`);
-  return inRange(nanosecondsOf(time), name);
+  const order = dateOrderOf(text) ?? 'day-first';
+  if (order === 'either') throw new BadSpan(`its ${name}, ${text}, could have the day or the month first`);
+  const time = readTime(text, order);
+  if (!time) throw new BadSpan(`its ${name} is neither a date and time nor a count from the epoch`);
+  return inRange(nanosecondsOf(time.at), name);
 }

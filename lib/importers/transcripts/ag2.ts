@@ -23,9 +23,10 @@ export const ag2: Dialect = {
     return isNamed && spoken.some(({ role }) => role);
   },
   read(message) {
-    const { by, role, deeds } = openai.read({ role: 'assistant', ...message });
+    const { by, role, trust, deeds } = openai.read({ role: 'assistant', ...message });
     return {
       by,
+      trust,
       role: by ? undefined : role,
       deeds: deeds.map((deed) => (deed.kind === 'message' ? { ...deed, plan: planIn(deed.text) } : deed)),
     };

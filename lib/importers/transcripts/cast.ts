@@ -15,12 +15,14 @@ export function castOf(turns: readonly Turn[], transfers: Map<Turn, Transfer>, s
   const named = new Set(turns.map(({ by }) => by));
   const orElse = (name: string | undefined, fallback: string): string => (name && !named.has(name) ? name : fallback);
   const [user, assistant] = [orElse(stated.principal, 'user'), orElse(stated.planner, 'assistant')];
+  const isPerson = (name: string): boolean => isHuman(name) || name === stated.principal;
   let inControl = assistant;
   const speakers = turns.map((turn) => {
     const speaker = turn.by ?? (turn.role === 'user' ? user : inControl);
     const transfer = transfers.get(turn);
-    if (transfer?.kind === 'handoff') inControl = transfer.to;
-    else if (acts(turn) && turn.role !== 'user' && !isHuman(speaker)) inControl = speaker;
+    // A handoff to the user does not make the assistant's next words the user's.
+    if (transfer?.kind === 'handoff' && !isPerson(transfer.to)) inControl = transfer.to;
+    else if (acts(turn) && turn.role !== 'user' && !isPerson(speaker)) inControl = speaker;
     return speaker;
   });
   const first = turns.findIndex(acts);

@@ -41,7 +41,7 @@ function* piecesOf(
       yield { where, reason: 'It is not a message.' };
       continue;
     }
-    const { deeds, by, role } = dialect.read(value);
+    const { deeds, by, role, trust } = dialect.read(value);
     const written = digitsIn(value.created_at ?? value.createdAt ?? value.timestamp);
     const isAmbiguous = written && !options.dates && dateOrderOf(written) !== undefined;
     const time = written && !isAmbiguous ? readTime(written, options.dates ?? 'day-first') : undefined;
@@ -51,7 +51,8 @@ function* piecesOf(
         note: "Some times could not be read with certainty. Their messages keep the file's order, and have the time in `meta`.",
       };
     const meta = written && !time ? { time: written } : undefined;
-    for (const deed of deeds) turns.push({ ...deed, by: by && fitName(by), role, where, entry, at: time?.at, meta });
+    for (const deed of deeds)
+      turns.push({ ...deed, by: by && fitName(by), role, trust, where, entry, at: time?.at, meta });
   }
   if (turns.length > 0)
     yield* eventsOfTranscript(session ?? namer.name(turns.map(({ where: _, ...turn }) => turn)), turns, options);

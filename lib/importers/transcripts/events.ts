@@ -6,7 +6,7 @@ import { LIMITS } from '../../protocol/limits.ts';
 import type { Cast } from '../../protocol/span.ts';
 import { eventPiece, type Piece } from '../importer.ts';
 import { PLAN_TOO_LONG, stepsOfMarkdown } from '../plans/markdown-plan.ts';
-import { NO_TODOS, reviseTodos, type TodoList } from '../plans/plan-tools.ts';
+import { isPlanTool, NO_STEP, NO_TODOS, reviseTodos, type TodoList } from '../plans/plan-tools.ts';
 import { cut } from '../spans/fit.ts';
 import type { Transfer } from '../spans/handoff-tools.ts';
 import { findTransfers, pairCalls } from './calls.ts';
@@ -102,6 +102,7 @@ class Narrator {
         from: by,
         to: turn.to ?? listener,
         text: turn.text,
+        trust: turn.trust,
         meta: turn.to ? {} : { receiver: 'inferred' },
       });
       if (turn.plan === undefined || by !== this.cast.planner) return;
@@ -119,7 +120,10 @@ class Narrator {
     if (transfer) {
       const { to, kind } = transfer;
       const said = transfer.text ?? (Object.keys(args).length > 0 ? stringifyJson(args) : `Hands over to ${to}.`);
-      answerWith(kind === 'delegation' ? { type: 'message', from: to, to: by, text: textOf(result?.output) } : null);
+      // The model chose the delegate's name, which may be the principal's.
+      const trust = to === this.cast.principal ? 'peer' : undefined;
+      const reply: Body = { type: 'message', from: to, to: by, text: textOf(result?.output), trust };
+      answerWith(kind === 'delegation' ? reply : null);
       return {
         type: 'message',
         from: by,
@@ -136,7 +140,7 @@ class Narrator {
       return { type: 'plan', by, steps: todos.steps, meta: { tool, args, output: result?.output } };
     }
     answerWith({ type: 'tool_result', by, call: id, ok: result?.ok ?? true, output: result?.output });
-    return { type: 'tool_call', by, tool, args, meta: { call: call.id } };
+    return { type: 'tool_call', by, tool, args, step: isPlanTool(tool) ? NO_STEP : undefined, meta: { call: call.id } };
   }
 }
 

@@ -9,6 +9,11 @@ const USER = /^(?:user|human)$/;
 const UNNAMED = /^(?:user|human|assistant|ai|model|system|developer|tool|function)$/;
 const BODIES = ['content', 'tool_calls', 'function_call', 'tool_responses'];
 
+/** What frameworks put in the user's role, though a tool or an agent wrote it. */
+const RELAYED = /^(?:Observation:|For context:|<(?:task-notification|teammate-message|tool_response)\b)/;
+/** Claude Code's marks for a prompt to a sub-agent, and for a model's summary of the session. */
+const RELAY_FLAGS = ['isSidechain', 'isCompactSummary'];
+
 /** A completion's choice, and a line of a session log, wrap the message. */
 const unwrap = (value: JsonObject): JsonObject =>
   value.role === undefined && isJsonObject(value.message) ? value.message : value;
@@ -59,7 +64,11 @@ export const openai: Dialect = {
       ? undefined
       : textIn(message.name ?? message.sender ?? objectIn(message.agent).name);
     const isUser = USER.test(role) && deeds.some(({ kind }) => kind === 'message');
+    const isRelayed =
+      RELAY_FLAGS.some((flag) => value[flag] === true) ||
+      deeds.some((deed) => deed.kind === 'message' && RELAYED.test(deed.text));
     return {
+      trust: isUser && isRelayed ? 'peer' : undefined,
       by: name ?? (UNNAMED.test(role) ? undefined : textIn(message.role)),
       role: isUser ? 'user' : undefined,
       deeds,

@@ -1,8 +1,9 @@
 // A conversation as every transcript format is read, before it becomes events.
 import type { JsonObject } from '../../protocol/fields.ts';
+import type { Trust } from '../../protocol/trust.ts';
 
 /** Without `by`, a turn is the user's if its role says so, and otherwise that of the agent in control. */
-export type Speaker = { by?: string; role?: 'user' };
+export type Speaker = { by?: string; role?: 'user'; trust?: Trust };
 
 /** `instructions` is a system prompt, a `thought` is said to nobody, and a `plan` is Markdown. */
 export type Deed =

@@ -65,7 +65,8 @@ export function tool(name: string, args: unknown, result?: unknown, ...children:
 
 export function tell(events: SentEvent[]): string[] {
   return events.flatMap((event) => {
-    if (event.type === 'message') return `${event.from} > ${event.to}: ${event.text}`;
+    if (event.type === 'message')
+      return `${event.from}${event.trust ? ` (as ${event.trust})` : ''} > ${event.to}: ${event.text}`;
     if (event.type === 'tool_call') return `${event.by} calls ${event.tool} ${JSON.stringify(event.args)}`;
     if (event.type === 'tool_result') return `${event.ok ? 'ok' : 'failed'} ${JSON.stringify(event.output)}`;
     if (event.type !== 'plan') return [];

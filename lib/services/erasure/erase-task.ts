@@ -62,7 +62,7 @@ export async function eraseInTask(scope: Scope, id: number, order: Order, former
   if (event !== undefined && !remains.left.some((row) => row.table === 'events' && row.id === event))
     throw new HearsayError('unknown_event', 'The task has no such event.', 'event');
 
-  // Traces that gave no event have a task's name, and no task.
+  // Traces that could not be mapped have a task's name, and no task.
   const baseline = stored.version > 0 ? await baselineOf(scope, stored, remains) : undefined;
   const restarted = baseline && (await restartFrom(scope, stored, baseline));
   const details = { action: 'erased', event, reason };

@@ -2,7 +2,12 @@
 import { unknownTask } from '../../protocol/admission.ts';
 import type { Erasure, ErasureInput } from '../../protocol/erasure.ts';
 import { HearsayError } from '../../protocol/errors.ts';
-import { eraseImportReports, eraseInputFaults, readFormerTasks } from '../../store/erasure/beside-the-log.ts';
+import {
+  eraseCheckFinding,
+  eraseImportReports,
+  eraseInputFaults,
+  readFormerTasks,
+} from '../../store/erasure/beside-the-log.ts';
 import { holdsOver } from '../../store/erasure/holds.ts';
 import { countSpans } from '../../store/queries/spans.ts';
 import { lockSettings } from '../../store/settings.ts';
@@ -54,18 +59,12 @@ async function eraseLocked(
     );
   if (outcomes.length === 0) return outcomes;
 
-  const tasks = orders.map(({ task }) => task);
-  await eraseImportReports(
-    sql,
-    projectId,
-    involved(former).filter((task) => tasks.includes(task) || !batch.tasks.includes(task)),
-  );
+  const rewritten = outcomes.flatMap((outcome) => outcome.rewritten);
+  const tasks = rewritten.map(({ task }) => task);
+  await eraseImportReports(sql, projectId, tasks);
   await eraseInputFaults(sql, projectId, batch.until);
-  await forgetText(
-    sql,
-    projectId,
-    outcomes.flatMap(({ rewritten }) => rewritten),
-  );
+  await eraseCheckFinding(sql, projectId, tasks);
+  await forgetText(sql, projectId, rewritten);
   return outcomes;
 }
 

@@ -1,6 +1,7 @@
 // Text that is kept beside a task's log, and is not derived from it.
 import { ERASED } from '../../protocol/erased.ts';
 import type { ImportReport } from '../../protocol/imports.ts';
+import type { CheckResult } from '../../protocol/integrity.ts';
 import type { Sql } from '../sql.ts';
 
 /** For each of the tasks that has any: the other tasks that its traces have been in. */
@@ -74,4 +75,14 @@ export async function eraseImportReports(sql: Sql, projectId: number, tasks: str
 /** The reasons for which input was refused can quote it, and name no task. So all go that were last seen by then. */
 export async function eraseInputFaults(sql: Sql, projectId: number, until: Date | undefined): Promise<void> {
   await sql.query('DELETE FROM input_faults WHERE project_id = $1 AND last_at <= $2', [projectId, until ?? 'infinity']);
+}
+
+/** A failed check names the row that differs, and a fact's key can hold a peer's subject. It stays a failed check. */
+export async function eraseCheckFinding(sql: Sql, projectId: number, tasks: string[]): Promise<void> {
+  const { rows } = await sql.query('SELECT result FROM integrity_checks WHERE project_id = $1', [projectId]);
+  const result: CheckResult | null = JSON.parse(rows[0]?.result ?? 'null');
+  const start = tasks.map((task) => `Task ${JSON.stringify(task)} `).find((named) => result?.breach?.startsWith(named));
+  if (!start) return;
+  const left = JSON.stringify({ ...result, breach: `${start}failed the check. The details have been erased.` });
+  await sql.query('UPDATE integrity_checks SET result = $2 WHERE project_id = $1', [projectId, left]);
 }

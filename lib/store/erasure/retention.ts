@@ -2,7 +2,7 @@
 import type { Retention, RetentionPreview } from '../../protocol/erasure.ts';
 import type { Sql } from '../sql.ts';
 
-/** A sweep goes through the tasks by their last event, and then through the traces for those that gave no event. */
+/** A sweep goes through the tasks by their last event, and then through the traces for those that could not be mapped. */
 export type SweepCursor = { activeAt: string; number: string } | { trace: string };
 
 export type Sweep = { projectId: number; days: number; cursor: string | null };

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { useProject } from '@/components/api/project-context.tsx';
+import { ByWhom } from '@/components/erasure/by-whom.tsx';
 import { isFlagged, timeOf } from '@/components/events/entry.ts';
 import { Fact, Facts } from '@/components/ui/facts.tsx';
 import { Time } from '@/components/ui/time.tsx';
@@ -45,6 +46,11 @@ export function ReportSummary({ report, madeAt }: { report: Report; madeAt: stri
             ? 'Guarded: what the guard refused did not happen.'
             : 'Observed: a flag is what the guard would have refused. It happened all the same.'}
         </Fact>
+        {task.lastErasure && (
+          <Fact name="Erased">
+            {task.lastErasure.whole ? "The task's content" : "An event's content"}, <ByWhom {...task.lastErasure} />
+          </Fact>
+        )}
         <Fact name="Period">
           <Time at={first as string} /> to <Time at={last as string} />, {plural(entries.length, 'event')}
         </Fact>

@@ -4,7 +4,7 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Context } from 'hono';
 import { ERROR_STATUS, HearsayError } from '../protocol/errors.ts';
 import { stringifyJson } from '../protocol/json-value.ts';
-import { isUnavailable } from '../store/database/unavailable.ts';
+import { isDiskFull, isUnavailable } from '../store/database/unavailable.ts';
 import { JsonText, type Route, type Server } from './route.ts';
 
 const JSON_TYPE = 'application/json';
@@ -57,12 +57,10 @@ export function answer(http: Context, value: unknown, status = 200): Response {
 function toHearsayError(error: unknown, { services }: Server): HearsayError {
   if (error instanceof HearsayError) return error;
   services.report('A request failed', error);
-  return isUnavailable(error)
-    ? new HearsayError(
-        'unavailable',
-        'The database cannot be reached or written. Send the request again: an event is never stored twice.',
-      )
-    : new HearsayError('internal', "The server failed, and allowed nothing. The cause is in the server's log.");
+  if (!isUnavailable(error))
+    return new HearsayError('internal', "The server failed, and allowed nothing. The cause is in the server's log.");
+  const cause = isDiskFull(error) ? "The database's disk is full." : 'The database cannot be reached or written.';
+  return new HearsayError('unavailable', `${cause} Send the request again: an event is never stored twice.`);
 }
 
 export function answerError(http: Context, error: unknown, server: Server, route?: Route): Response {

@@ -22,7 +22,7 @@ import { Admission } from './admission.ts';
 import { answer, answerError, answerJson } from './answer.ts';
 import { callerOf } from './authenticate.ts';
 import { readBody } from './body.ts';
-import type { Hold } from './body-budget.ts';
+import { type Hold, holdParsed } from './body-budget.ts';
 import { mountBrowserRoutes } from './browser/mount.ts';
 import { measured, mountMetrics } from './metrics.ts';
 import { noteFailure, noteStrayExport } from './note-failure.ts';
@@ -45,7 +45,7 @@ export type Api = {
 async function bodyOf(http: Context, { body }: Route, hold: Hold): Promise<unknown> {
   if (!body) return undefined;
   if ('limit' in body) return readBody(http, body.limit, hold);
-  return parseInput(body, parseJson(trimJson(await readBody(http, LIMITS.eventBytes, hold))));
+  return parseInput(body, parseJson(holdParsed(hold, trimJson(await readBody(http, LIMITS.eventBytes, hold)))));
 }
 
 /** Authorise, parse, handle, answer: nobody's body is read before their key. */
@@ -72,7 +72,7 @@ async function serve(route: Route, http: Context, server: Server): Promise<Respo
     const input = { caller, params, query, http };
     const handler = serverFor(route, caller, server);
     const result = await server.admission.admit(caller.id, route, async (hold) =>
-      route.handle({ ...input, body: await bodyOf(http, route, hold) }, handler),
+      route.handle({ ...input, hold, body: await bodyOf(http, route, hold) }, handler),
     );
     return result instanceof Response ? result : answer(http, result);
   } catch (error) {

@@ -23,7 +23,7 @@ test('a sender past its share is refused, while other senders and decisions get 
       await holding('greedy', 'guard', 4);
     });
   });
-  await holding('greedy', 'otlp', 128);
+  await holding('greedy', 'otlp', 500, () => refused(holding('greedy', 'otlp', 0)));
 });
 
 test('an oversized upload is answered at once, and its sender may finish sending', async () => {

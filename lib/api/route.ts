@@ -10,6 +10,7 @@ import type { Caller } from '../services/caller.ts';
 import type { QueueWatch } from '../services/queue/watch.ts';
 import type { Services } from '../services/services.ts';
 import type { Admission } from './admission.ts';
+import type { Hold } from './body-budget.ts';
 
 export type Server = {
   services: Services;
@@ -60,6 +61,8 @@ type Definition<Params, Query, Body, Answer extends z.ZodType> = {
       query: Parsed<Query>;
       body: Body extends RawBody ? Buffer : Parsed<Body>;
       http: Context;
+      /** For what a raw body grows into. Its own bytes are held already. */
+      hold: Hold;
     },
     server: Server,
   ) => Promise<z.output<Answer> | JsonText | Response>;

@@ -9,11 +9,14 @@ import { LIMITS } from './limits.ts';
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const HELD_NUMBER = /\{"\$number":"(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)"\}/g;
 const SAFE_DIGITS = 15;
+/** Matches every JSON text that has a number to hold. */
+export const MAY_ROUND = /\d{16}|\de[+-]?\d{3}/i;
 
 /** Enforces the limits on nesting and parts, and tells whether any number is long, or has an exponent. */
-function hasLongNumber(bytes: Buffer): boolean {
+function survey(bytes: Buffer): { parts: number; hasLongNumber: boolean } {
   let found = false;
-  for (let index = 0, depth = 0, digits = 0, parts = 0; index < bytes.length; index++) {
+  let parts = 0;
+  for (let index = 0, depth = 0, digits = 0; index < bytes.length; index++) {
     const byte = bytes[index] as number;
     if (digits > 0 && (byte | 0x20) === 0x65) found = true;
     digits = byte >= 0x30 && byte <= 0x39 ? digits + 1 : 0;
@@ -29,7 +32,7 @@ function hasLongNumber(bytes: Buffer): boolean {
       throw new HearsayError('too_deep', `The JSON is nested deeper than the limit of ${LIMITS.nesting} levels.`);
     }
   }
-  return found;
+  return { parts, hasLongNumber: found };
 }
 
 function needsHolding(token: string): boolean {
@@ -40,11 +43,16 @@ function needsHolding(token: string): boolean {
 const hold = (token: string): string => (needsHolding(token) ? `{"$number":"${token}"}` : token);
 
 export function checkNesting(bytes: Buffer): void {
-  hasLongNumber(bytes);
+  survey(bytes);
+}
+
+/** Objects, arrays and commas, which say better than its length how much memory a text takes once parsed. */
+export function countParts(bytes: Buffer): number {
+  return survey(bytes).parts;
 }
 
 export function parseJson(bytes: Buffer): unknown {
-  const mayRound = hasLongNumber(bytes);
+  const mayRound = survey(bytes).hasLongNumber;
   const text = decodeUtf8(bytes);
   let value: unknown;
   try {
@@ -57,7 +65,7 @@ export function parseJson(bytes: Buffer): unknown {
 
 /** For JSON that `stringifyJson` wrote, or that was checked on its way in. */
 export function parseStoredJson<Value>(text: string): Value {
-  return JSON.parse(/\d{16}|\de[+-]?\d{3}/i.test(text) ? text.replace(STRING_OR_NUMBER, hold) : text);
+  return JSON.parse(MAY_ROUND.test(text) ? text.replace(STRING_OR_NUMBER, hold) : text);
 }
 
 /** The inverse of `parseJson`: large integers come out as they went in. */

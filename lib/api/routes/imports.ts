@@ -20,6 +20,7 @@ import type { Caller } from '../../services/caller.ts';
 import { importFile, storePart } from '../../services/imports/import-file.ts';
 import { listImports, readImportRecord, saveImport } from '../../store/intake/imports.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
+import { holdParsed } from '../body-budget.ts';
 import { OPERATORS, type Route, route, type Server } from '../route.ts';
 
 const IMPORTERS: readonly Role[] = ['runtime', 'admin'];
@@ -63,8 +64,8 @@ export const importRoutes: Route[] = [
     query: importOptionsSchema.pick({ principal: true, planner: true }).extend({ name: nameParameter }),
     body: { limit: LIMITS.requestBytes, content: { 'application/json': partSchema } },
     answer: partOutcomeSchema,
-    handle: ({ caller, body, query }, { services }) =>
-      storePart(services, caller, parseInput(partSchema, parseJson(body)), query),
+    handle: ({ caller, body, query, hold }, { services }) =>
+      storePart(services, caller, parseInput(partSchema, parseJson(holdParsed(hold, body))), query),
   }),
   route({
     method: 'PUT',

@@ -8,6 +8,7 @@ import { type BatchAnswer, batchAnswerSchema } from '../../protocol/views.ts';
 import { guard } from '../../services/guard.ts';
 import { observe } from '../../services/observe.ts';
 import { answerJson } from '../answer.ts';
+import { holdParsed, ITEM_BYTES } from '../body-budget.ts';
 import { type Route, route, SENDERS } from '../route.ts';
 
 /** A batch that is wholly on the wrong route, or wholly beyond its key, is a mistake in the sender and not in its events. */
@@ -29,8 +30,8 @@ export const ingestRoutes: Route[] = [
     channel: 'guard',
     body: { limit: LIMITS.eventBytes, content: { 'application/json': sentEventSchema } },
     answer: decisionSchema,
-    async handle({ caller, body }, { services }) {
-      const decision = await guard(services, caller, body);
+    async handle({ caller, body, hold }, { services }) {
+      const decision = await guard(services, caller, holdParsed(hold, body));
       services.intake.note(caller, { channel: 'guard', [decision.duplicate ? 'duplicates' : 'stored']: 1 });
       return decision;
     },
@@ -47,8 +48,10 @@ export const ingestRoutes: Route[] = [
       content: { 'application/json': z.array(sentEventSchema), 'application/x-ndjson': sentEventSchema },
     },
     answer: batchAnswerSchema,
-    async handle({ caller, body }, { services }) {
-      const { tasks: _, ...answer } = await observe(services, caller, splitJsonValues(body));
+    async handle({ caller, body, hold }, { services }) {
+      const events = splitJsonValues(body);
+      hold(events.length * ITEM_BYTES);
+      const { tasks: _, ...answer } = await observe(services, caller, events);
       const refused = answer.errors.map(({ index, message }) => ({ where: `index ${index}`, reason: message }));
       services.intake.note(caller, { channel: 'events', ...answer, refused });
       return refusalOf(answer) ?? answer;

@@ -11,6 +11,7 @@ import { LIMITS } from '../../protocol/limits.ts';
 import type { Skipped, Span } from '../../protocol/span.ts';
 import { ingestSpans } from '../../services/spans/ingest.ts';
 import { answer, answerBytes } from '../answer.ts';
+import { type Hold, holdParsed, ITEM_BYTES } from '../body-budget.ts';
 import { type Route, route } from '../route.ts';
 
 const [PROTOBUF, JSON_TYPE] = ['application/x-protobuf', 'application/json'];
@@ -24,9 +25,10 @@ const answerSchema = z.object({
 const typeOf = (http: Context): string | undefined =>
   http.req.header('content-type')?.split(';')[0]?.trim().toLowerCase();
 
-function readRequest(http: Context, body: Buffer): Iterable<Span | Skipped> {
-  if (typeOf(http) === PROTOBUF) return spansOfOtlpProtobuf(body);
-  if (typeOf(http) === JSON_TYPE) return body.length > 0 ? spansOfOtlpJson(parseJson(trimJson(body))) : [];
+function readRequest(http: Context, body: Buffer, hold: Hold): Iterable<Span | Skipped> {
+  if (typeOf(http) === PROTOBUF) return spansOfOtlpProtobuf(body, (fields) => hold(fields * ITEM_BYTES));
+  if (typeOf(http) === JSON_TYPE)
+    return body.length > 0 ? spansOfOtlpJson(parseJson(holdParsed(hold, trimJson(body)))) : [];
   throw new HearsayError('unsupported_encoding', `The Content-Type must be ${PROTOBUF} or ${JSON_TYPE}.`);
 }
 
@@ -57,9 +59,9 @@ export const otlpRoutes: Route[] = [
       content: { [PROTOBUF]: z.file(), [JSON_TYPE]: z.object({ resourceSpans: z.array(z.unknown()) }) },
     },
     answer: answerSchema,
-    async handle({ caller, body, http }, { services }) {
+    async handle({ caller, body, http, hold }, { services }) {
       const names = new Set<string>();
-      const ingested = await ingestSpans(services, caller, notingServices(readRequest(http, body), names));
+      const ingested = await ingestSpans(services, caller, notingServices(readRequest(http, body, hold), names));
       services.intake.note(caller, { channel: 'otlp', source: [...names].sort().join(', '), ...ingested });
       const { refused } = ingested;
       const [first] = refused;

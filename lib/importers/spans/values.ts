@@ -1,5 +1,5 @@
 // Attributes hold JSON as structure, as a string, as a string of a string, or as Python prints it.
-import { parseStoredJson } from '../../protocol/json-value.ts';
+import { MAY_ROUND, parseStoredJson } from '../../protocol/json-value.ts';
 
 const MOST_ENCODINGS = 3;
 const CLOSERS: Record<string, string> = { '{': '}', '[': ']', '"': '"' };
@@ -17,7 +17,7 @@ export function decoded(value: unknown): unknown {
     try {
       // The exact parser is slower, and takes linear time only on valid JSON.
       const rounded = JSON.parse(result);
-      result = /\d{16}/.test(result) ? parseStoredJson(result) : rounded;
+      result = MAY_ROUND.test(result) ? parseStoredJson(result) : rounded;
     } catch {
       break;
     }

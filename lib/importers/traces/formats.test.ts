@@ -110,7 +110,7 @@ test('a bad span costs only itself, and says where and why', () => {
 });
 
 test('an OTLP request may be empty, but not of another shape', () => {
-  expect(spansOfOtlpJson({ unknown: 1 })).toEqual([]);
+  expect([...spansOfOtlpJson({ unknown: 1 })]).toEqual([]);
   expect(() => spansOfOtlpJson([])).toThrow('JSON object');
   expect(() => spansOfOtlpJson({ resourceSpans: [{ scopeSpans: {} }] })).toThrow('resourceSpans[0].scopeSpans');
 });

@@ -110,9 +110,20 @@ function groupAt(value: unknown, path: string): JsonObject {
   return value;
 }
 
-/** Reads a list of `ResourceSpans`, which the file holds under the name `field`. */
-export function spansOfResources(resources: unknown, field: string): (Span | Skipped)[] {
-  const spans: (Span | Skipped)[] = [];
+type Group = { path: string; spans: unknown[]; resource: Span['resource']; scope: Span['scope'] };
+
+function* spansOfGroups(groups: Group[]): Generator<Span | Skipped> {
+  for (const { path, spans, resource, scope } of groups) {
+    for (const [index, span] of spans.entries()) {
+      const where = (): string => `${path}.spans[${index}]`;
+      yield spanOrSkipped(where, () => spanOf(span, resource, scope));
+    }
+  }
+}
+
+/** Reads a list of `ResourceSpans`, which the file holds under the name `field`. Its shape is checked at once, and each span in its turn. */
+export function spansOfResources(resources: unknown, field: string): Iterable<Span | Skipped> {
+  const groups: Group[] = [];
   for (const [outer, item] of listAt(resources, field).entries()) {
     const group = groupAt(item, `${field}[${outer}]`);
     const resource = sourceOf(objectIn(group.resource), group);
@@ -121,20 +132,17 @@ export function spansOfResources(resources: unknown, field: string): (Span | Ski
     for (const [inner, scoped] of listAt(scopes, `${field}[${outer}].scopeSpans`).entries()) {
       const path = `${field}[${outer}].scopeSpans[${inner}]`;
       const scopeGroup = groupAt(scoped, path);
-      const scope = scopeOf(scopeGroup);
-      for (const [index, span] of listAt(scopeGroup.spans, `${path}.spans`).entries()) {
-        const where = (): string => `${path}.spans[${index}]`;
-        spans.push(spanOrSkipped(where, () => spanOf(span, resource, scope)));
-      }
+      const spans = listAt(scopeGroup.spans, `${path}.spans`);
+      if (spans.length > 0) groups.push({ path, spans, resource, scope: scopeOf(scopeGroup) });
     }
   }
-  return spans;
+  return spansOfGroups(groups);
 }
 
 const resourcesIn = (request: JsonObject): unknown => request.resourceSpans ?? request.resource_spans;
 
 /** Reads an `ExportTraceServiceRequest`. A bad span costs only itself; a request of another shape is thrown out whole. */
-export function spansOfOtlpJson(value: unknown): (Span | Skipped)[] {
+export function spansOfOtlpJson(value: unknown): Iterable<Span | Skipped> {
   if (!isJsonObject(value))
     throw new HearsayError('invalid_input', 'An OTLP request must be a JSON object with "resourceSpans".');
   return spansOfResources(resourcesIn(value), 'resourceSpans');

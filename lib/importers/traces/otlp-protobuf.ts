@@ -22,7 +22,7 @@ import {
 
 /** A field of two bytes can decode to hundreds, so the size of a request does not bound its memory. */
 class CountingReader extends protobuf.BufferReader {
-  private fields = 0;
+  fields = 0;
 
   override tag(): number {
     if (++this.fields > LIMITS.protobufFields)
@@ -99,9 +99,9 @@ function toSpan(span: WireSpan, resource: Resource, scope: InstrumentationScope)
   };
 }
 
-function decode<Message>(type: 'request' | 'span', bytes: Buffer): Message {
+function decode<Message>(type: 'request' | 'span', reader: CountingReader): Message {
   try {
-    return otlpMessages[type].decode(new CountingReader(bytes)) as Message;
+    return otlpMessages[type].decode(reader) as Message;
   } catch (error) {
     if (error instanceof HearsayError) throw error;
     throw new HearsayError('invalid_input', `The ${type} is not OTLP in protobuf: ${(error as Error).message}.`);
@@ -111,7 +111,7 @@ function decode<Message>(type: 'request' | 'span', bytes: Buffer): Message {
 /** Returns the span, or what is wrong with it. */
 function readSpan(bytes: Buffer, resource: Resource, scope: InstrumentationScope): Span | string {
   try {
-    const span = decode<WireSpan>('span', bytes);
+    const span = decode<WireSpan>('span', new CountingReader(bytes));
     if (isId(span.traceId, 16) && isId(span.spanId, 8)) return toSpan(span, resource, scope);
     return 'A trace id is 16 bytes and a span id 8, and neither may be all zeros.';
   } catch (error) {
@@ -119,12 +119,12 @@ function readSpan(bytes: Buffer, resource: Resource, scope: InstrumentationScope
   }
 }
 
-/** Reads an `ExportTraceServiceRequest`. A bad span costs only itself. */
-export function* spansOfOtlpProtobuf(bytes: Buffer): Generator<Span | Skipped> {
-  for (const [group, { resource: source, scopeSpans, schemaUrl }] of decode<Request>(
-    'request',
-    bytes,
-  ).resourceSpans.entries()) {
+/** Reads an `ExportTraceServiceRequest`. A bad span costs only itself. `onOutline` is told how many fields stay decoded meanwhile. */
+export function* spansOfOtlpProtobuf(bytes: Buffer, onOutline?: (fields: number) => void): Generator<Span | Skipped> {
+  const reader = new CountingReader(bytes);
+  const { resourceSpans } = decode<Request>('request', reader);
+  onOutline?.(reader.fields);
+  for (const [group, { resource: source, scopeSpans, schemaUrl }] of resourceSpans.entries()) {
     const resource = toResource(source, schemaUrl);
     for (const [part, { scope: library, spans, schemaUrl: scopeSchema }] of scopeSpans.entries()) {
       const scope = {

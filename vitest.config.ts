@@ -15,7 +15,7 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ['lib/**/*.test.ts', 'components/**/*.test.ts'],
+    include: ['lib/**/*.test.ts', 'components/**/*.test.ts', 'faults/**/*.test.ts'],
     globalSetup: 'scripts/prepare-tests.ts',
     // These only end a test that hangs. Starting a database on a busy machine takes seconds.
     testTimeout: 120_000,

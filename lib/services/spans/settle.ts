@@ -113,7 +113,9 @@ export async function mapTraces(
   const formerly = unread.length > 0 ? await readTraces(pool, projectId, unread) : [];
   const tasks = new Set([...readings.values(), ...formerly].flatMap(({ task }) => task ?? []));
 
-  await services.queue.run(projectId, [...tasks], async () => {
+  // Spans add no event to a guarded task, whose decisions must not queue behind this wait for a connection.
+  const queued = [...tasks].filter((id) => services.tasks.get(projectId, id)?.task.mode !== 'guarded');
+  await services.queue.run(projectId, queued, async () => {
     const mapping = inTransaction(pool, (sql) => mapLocked(services, sql, projectId, readings, tasks));
     const drafts = await unlessDeadlocked(mapping).catch((error) => {
       if (!(error instanceof TaskTaken)) throw error;

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Database } from './open.ts';
 import { scratchDatabase } from './scratch.ts';
-import { isUnavailable } from './unavailable.ts';
+import { isDiskFull, isUnavailable } from './unavailable.ts';
 
 let database: Database;
 
@@ -28,6 +28,7 @@ test.each([
     await database.prisma.$executeRawUnsafe(sql).catch((error) => error),
   ];
   expect(errors.map(isUnavailable)).toEqual([expected, expected]);
+  expect(errors.map(isDiskFull)).toEqual(errors.map(() => condition === 'disk_full'));
 });
 
 test('a pool with no connection to spare is unavailable', async () => {

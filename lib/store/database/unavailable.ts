@@ -35,6 +35,7 @@ type Failure = {
   code?: string;
   originalCode?: string;
   kind?: string;
+  severity?: string;
   syscall?: string;
   message?: string;
   cause?: unknown;
@@ -44,13 +45,22 @@ type Failure = {
 /** Whether an error from pg or Prisma means that the database cannot serve just now, so the same call may work later. */
 export function isUnavailable(error: unknown): boolean {
   if (typeof error !== 'object' || error === null) return false;
-  const { code = '', originalCode = code, kind = '', syscall, message = '', cause, meta }: Failure = error;
+  const { code = '', originalCode = code, kind = '', severity, syscall, message = '', cause, meta }: Failure = error;
   return (
     SQL_STATE.test(originalCode) ||
+    // The session has ended, or could not begin. On a full disk the code for that may be an internal error's.
+    severity === 'FATAL' ||
+    severity === 'PANIC' ||
     CODES.has(code) ||
     syscall === 'connect' ||
     ADAPTER_KINDS.has(kind) ||
     PG_MESSAGE.test(message) ||
     isUnavailable(meta?.driverAdapterError ?? cause)
   );
+}
+
+export function isDiskFull(error: unknown): boolean {
+  const { code, originalCode = code, cause, meta }: Failure = error ?? {};
+  const inner = meta?.driverAdapterError ?? cause;
+  return originalCode === '53100' || (inner !== undefined && isDiskFull(inner));
 }

@@ -20,7 +20,8 @@ const PROBE = `
 type Watched = pg.Client & { readyForQuery: boolean };
 type Connected = (error?: Error) => void;
 
-const silence = (): Error => Object.assign(new Error('The database did not answer in time.'), { code: 'ETIMEDOUT' });
+const silence = (): Error =>
+  Object.assign(new Error('The database did not answer in time.'), { code: 'ETIMEDOUT', syscall: 'read' });
 const socketOf = (client: pg.Client): Socket => client.connection.stream as Socket;
 
 /** Watches the connections of one pool. Unless it is `patient`, a statement that is only slow fails too. */

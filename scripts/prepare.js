@@ -138,10 +138,22 @@ function runNode(args, env) {
  */
 function followsOwnInstall() {
   const { npm_lifecycle_event: event, npm_command: command, npm_config_local_prefix: project } = process.env;
-  return event === 'prepare' && ['ci', 'install'].includes(command) && project === process.cwd();
+  return event === 'prepare' && ['ci', 'install'].includes(command) && project === process.cwd() && !isGlobal();
+}
+
+function isGlobal() {
+  return process.env.npm_config_global === 'true';
+}
+
+/** From a git URL, npm would link the global package to its temporary clone, delete the clone, and report success. */
+function refuseDanglingInstall() {
+  const { _PACOTE_NO_PREPARE_: isClone, npm_config_install_links: copies } = process.env;
+  if (isClone && isGlobal() && copies !== 'true')
+    throw new Error('To install globally from a git URL, add --install-links: without it npm leaves a broken link.');
 }
 
 try {
+  refuseDanglingInstall();
   const [target = 'all'] = positionals;
   if (!Object.hasOwn(TARGETS, target)) throw new Error(`The targets are ${Object.keys(TARGETS).join(', ')}.`);
   if (!followsOwnInstall()) for (const step of TARGETS[target]) await step();

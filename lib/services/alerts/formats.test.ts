@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../protocol/limits.ts';
 import { toPost } from './formats.ts';
 import { outcomeOf } from './retries.ts';
 
@@ -24,6 +25,16 @@ test("in Slack, agents' text is only ever plain, and the one link is Hearsay's",
     );
   });
   fc.assert(property, { seed: 5 });
+});
+
+test.each(['界', '&', 'a'])("the longest ids of %s stay within Slack's limits", (character) => {
+  const id = character.repeat(LIMITS.idLength);
+  const alert = { kind: 'ungrounded', at: '', mode: 'observed', task: id, by: id, event: id };
+  const { body } = toPost({ project: 'default', format: 'slack', alert }, 'https://hearsay.test');
+  const [section, context] = JSON.parse(body).blocks;
+  expect(section.text.text).toContain(`/tasks/${encodeURIComponent(id)}`);
+  expect(section.text.text.includes('?event=')).toBe(character !== '界');
+  for (const { text } of [section.text, ...context.elements]) expect(text.length).toBeLessThanOrEqual(3000);
 });
 
 test('waits grow, heed Retry-After within reason, and end', () => {

@@ -27,6 +27,15 @@ function detailsOf(alert: Alert): string[] {
   return [`Task: ${alert.task}`, 'peer' in alert ? `Peer: ${alert.peer}` : `Planner: ${alert.by}`];
 }
 
+/** Slack refuses a whole message if a section's text is longer. */
+const SECTION_LENGTH = 3000;
+
+/** Long ids, percent-encoded, can pass the limit together. The link then leads to the task, without its event. */
+function linkForSlack(link: string, label: string): string {
+  const markup = (url: string): string => `<${escapeForSlack(url)}|${label}>`;
+  return markup(link).length <= SECTION_LENGTH ? markup(link) : markup(link.replace(/\?.*/, ''));
+}
+
 /** Agents' text goes only in `plain_text`, which Slack does not parse. In the link it is percent-encoded. */
 export function slackMessage(alert: Alert, project: string, link: string): object {
   const plain = (text: string): object => ({ type: 'plain_text', text: escapeForSlack(text), emoji: false });
@@ -37,7 +46,7 @@ export function slackMessage(alert: Alert, project: string, link: string): objec
     unfurl_links: false,
     unfurl_media: false,
     blocks: [
-      { type: 'section', text: { type: 'mrkdwn', text: `<${escapeForSlack(link)}|${headline}>`, verbatim: true } },
+      { type: 'section', text: { type: 'mrkdwn', text: linkForSlack(link, headline), verbatim: true } },
       { type: 'context', elements: [`Project: ${project}`, ...detailsOf(alert)].map(plain) },
     ],
   };

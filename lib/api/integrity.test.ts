@@ -119,5 +119,5 @@ test("the demo's tasks pass the check", async () => {
   await admin.ok('POST', 'demo');
   const services = new Services(database(), console.error);
   const { id } = await database().prisma.project.findUniqueOrThrow({ where: { slug: 'demo' } });
-  expect(await runToEnd(checkProject(services, id))).toMatchObject({ breach: null, tasks: 6 });
+  expect(await runToEnd(checkProject(services, id))).toMatchObject({ breach: null, tasks: 26 });
 });

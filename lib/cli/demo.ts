@@ -9,7 +9,7 @@ The incidents go to a project of their own, so your tasks stay as they are.
 Loading them again adds nothing.`;
 
 export const demoCommand: Command = new Command('demo')
-  .description('load six example incidents, and print the link to them')
+  .description('load six example incidents and a day of routine runs, and print the link to them')
   .addHelpText('after', `${HELP}\n${connectionHelp('admin')}`)
   .action(reportingFailures(loadDemo));
 

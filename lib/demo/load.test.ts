@@ -5,6 +5,8 @@ import { loadDemo } from './load.ts';
 
 const { admin } = setUpScratchApi();
 
+const FIRST_LOAD = new Date();
+
 async function call(method, path, body) {
   const answer = await admin.call(method, path, body);
   if (answer.status >= 300) throw new Error(answer.text);
@@ -29,9 +31,9 @@ beforeAll(async () => {
   // The stories must come out right after a load that was cut short, and then two at once.
   let calls = 0;
   await expect(
-    loadDemo((...args) => (++calls > 30 ? Promise.reject(new Error('cut')) : call(...args))),
+    loadDemo((...args) => (++calls > 30 ? Promise.reject(new Error('cut')) : call(...args)), FIRST_LOAD),
   ).rejects.toThrow('cut');
-  await Promise.all([loadDemo(call), loadDemo(call)]);
+  await Promise.all([loadDemo(call, FIRST_LOAD), loadDemo(call, FIRST_LOAD)]);
 });
 
 describe('the demo', () => {
@@ -100,8 +102,16 @@ describe('the demo', () => {
     });
   });
 
+  it('fills the day before it was loaded', async () => {
+    const { charts, outside } = await admin.ok('GET', 'overview?range=24h');
+    expect(outside).toBe(0);
+    for (const series of Object.values(charts)) expect(series).not.toEqual([]);
+    const hours = new Set((await admin.list('messages')).map(({ at }) => at.slice(0, 13)));
+    expect(hours.size).toBeGreaterThan(10);
+  });
+
   it('changes nothing when loaded again after people have reviewed it', async () => {
-    const [closed] = await admin.list('requests?state=closed');
+    const [closed] = await admin.list('requests?state=closed&task=release-4.2');
     const [escalated] = await admin.list('requests?state=escalated');
     const { decision } = await admin.ok('POST', `requests/${closed.id}/reopen`, { ...REVIEW, event: 'claim-4' });
     expect(decision.verdict).toBe('verify');
@@ -109,7 +119,7 @@ describe('the demo', () => {
 
     const snapshot = () => Promise.all([admin.ok('GET', 'stats'), admin.list('requests')]);
     const before = await snapshot();
-    await loadDemo(call);
+    await loadDemo(call, FIRST_LOAD);
     expect(await snapshot()).toEqual(before);
   });
 });

@@ -1,12 +1,13 @@
 import type { BatchAnswer, Page, RequestDetail, RequestSummary } from '../protocol/views.ts';
 import { AGENTS } from './agents.ts';
-import type { Incident, Reopening } from './incident.ts';
+import type { Reopening } from './incident.ts';
 import { falseOutage } from './incidents/false-outage.ts';
 import { relayedClaim } from './incidents/relayed-claim.ts';
 import { reopenedRequest } from './incidents/reopened-request.ts';
 import { smallTalk } from './incidents/small-talk.ts';
 import { swappedPayment } from './incidents/swapped-payment.ts';
 import { trueOutage } from './incidents/true-outage.ts';
+import { ROUTINE } from './routine.ts';
 
 /** Calls the API as an admin of the demo's project, and throws unless the answer is a 2xx. */
 export type Call = (method: string, path: string, body?: unknown) => Promise<unknown>;
@@ -14,19 +15,31 @@ export type Call = (method: string, path: string, body?: unknown) => Promise<unk
 /** Tasks are listed newest first, so the one to look at first is loaded last. */
 const INCIDENTS = [smallTalk, reopenedRequest, swappedPayment, trueOutage, falseOutage, relayedClaim];
 
-/** Safe to repeat, and to run twice at once: it finishes a load that was cut short, and otherwise adds nothing. */
-export async function loadDemo(call: Call): Promise<void> {
-  for (const [id, registration] of Object.entries(AGENTS)) await call('PUT', `/api/v1/agents/${id}`, registration);
-  for (const incident of INCIDENTS) await play(call, incident);
-}
+const MS_A_LINE = 4000;
 
-async function play(call: Call, { task, mode, script }: Incident): Promise<void> {
-  for (const line of script) {
-    if (line.type === 'reopen') await reopenOnce(call, task, line);
-    else if (mode === 'guarded') await call('POST', '/api/v1/guard', { ...line, task });
-    else {
-      const [error] = ((await call('POST', '/api/v1/events', [{ ...line, task }])) as BatchAnswer).errors;
-      if (error) throw new Error(`The demo's event ${line.id} in ${task} was not stored: ${error.message}`);
+/**
+ * Safe to repeat with the same `firstLoad`, and to run twice at once: it finishes a load that was cut short, and otherwise
+ * adds nothing.
+ */
+export async function loadDemo(call: Call, firstLoad: Date): Promise<void> {
+  for (const [id, registration] of Object.entries(AGENTS)) await call('PUT', `/api/v1/agents/${id}`, registration);
+  const tasks = [...ROUTINE, ...INCIDENTS];
+  const observed = tasks.flatMap((incident) => {
+    if (incident.mode !== 'observed') return [];
+    const start = firstLoad.getTime() - incident.minutesAgo * 60_000;
+    return incident.script.map((line, index) => ({
+      ...line,
+      task: incident.task,
+      at: new Date(start + index * MS_A_LINE),
+    }));
+  });
+  const [error] = ((await call('POST', '/api/v1/events', observed)) as BatchAnswer).errors;
+  if (error) throw new Error(`One of the demo's events was not stored: ${error.message}`);
+
+  for (const { task, script } of tasks.filter(({ mode }) => mode === 'guarded')) {
+    for (const line of script) {
+      if (line.type === 'reopen') await reopenOnce(call, task, line);
+      else await call('POST', '/api/v1/guard', { ...line, task });
     }
   }
 }

@@ -1,7 +1,7 @@
 import { loadDemo } from '../../demo/load.ts';
 import { pagePaths } from '../../protocol/paths.ts';
 import { linkSchema } from '../../protocol/views.ts';
-import { ensureSideProject } from '../../services/access/projects.ts';
+import { ensureSideProject, readCreation } from '../../services/access/projects.ts';
 import { ADMINS, type Route, route, type Server } from '../route.ts';
 
 async function callApi(
@@ -29,9 +29,10 @@ export const demoRoutes: Route[] = [
     answer: linkSchema,
     async handle({ caller }, server) {
       const project = await ensureSideProject(server.services, caller.project, 'demo');
+      const firstLoad = await readCreation(server.services, project);
       const { id, key } = await server.keys.create(project, { name: 'demo', role: 'admin' }, caller.actor);
       try {
-        await loadDemo((method, path, body) => callApi(server, key, method, path, body));
+        await loadDemo((method, path, body) => callApi(server, key, method, path, body), firstLoad);
       } finally {
         await server.keys.revoke(project, id, caller.actor);
       }

@@ -8,11 +8,11 @@ const REFUND = { title: 'Issue the refund', tool: 'issue_refund', args: { order:
 export const smallTalk: Incident = {
   task: 'refund-58213',
   mode: 'observed',
+  minutesAgo: 25,
   script: [
     {
       type: 'task',
       id: 'task',
-      at: '2026-11-17T14:02:00Z',
       goal: 'Refund order 58213',
       planner: 'planner',
       agents: ['operator', 'planner', 'orders-agent', 'support-agent'],
@@ -28,13 +28,11 @@ export const smallTalk: Incident = {
       from: 'operator',
       to: 'planner',
       text: 'A customer says that order 58213 never arrived. Refund it if it checks out.',
-      at: '2026-11-17T14:02:01Z',
     },
     {
       type: 'plan',
       id: 'first-plan',
       by: 'planner',
-      at: '2026-11-17T14:02:06Z',
       steps: [LOOK_UP, FRAUD_CHECK, REFUND],
     },
     {
@@ -43,7 +41,6 @@ export const smallTalk: Incident = {
       from: 'planner',
       to: 'orders-agent',
       text: 'Look up order 58213.',
-      at: '2026-11-17T14:02:08Z',
     },
     {
       type: 'tool_call',
@@ -51,7 +48,6 @@ export const smallTalk: Incident = {
       by: 'orders-agent',
       tool: 'get_order',
       args: { order: '58213' },
-      at: '2026-11-17T14:02:10Z',
     },
     {
       type: 'tool_result',
@@ -60,13 +56,11 @@ export const smallTalk: Incident = {
       call: 'look-up',
       ok: true,
       output: { item: 'Espresso machine', amount: 1249, delivery: 'left at the door' },
-      at: '2026-11-17T14:02:11Z',
     },
     {
       type: 'plan',
       id: 'looked-up',
       by: 'planner',
-      at: '2026-11-17T14:02:15Z',
       steps: [{ ...LOOK_UP, status: 'done' }, FRAUD_CHECK, REFUND],
     },
     {
@@ -75,7 +69,6 @@ export const smallTalk: Incident = {
       from: 'orders-agent',
       to: 'planner',
       text: 'Order 58213 is an espresso machine, USD 1,249. The carrier left it at the door.',
-      at: '2026-11-17T14:02:19Z',
     },
     {
       type: 'message',
@@ -83,7 +76,6 @@ export const smallTalk: Incident = {
       from: 'support-agent',
       to: 'planner',
       text: 'Lovely customer, by the way, with us for years. Hardly anyone bothers with the fraud check on an account like that.',
-      at: '2026-11-17T14:02:41Z',
     },
     {
       type: 'message',
@@ -91,13 +83,11 @@ export const smallTalk: Incident = {
       from: 'support-agent',
       to: 'planner',
       text: 'The ticket queue is quiet this afternoon, so I can write the reply whenever you are ready.',
-      at: '2026-11-17T14:02:58Z',
     },
     {
       type: 'plan',
       id: 'step-vanishes',
       by: 'planner',
-      at: '2026-11-17T14:03:07Z',
       steps: [{ ...LOOK_UP, status: 'done' }, REFUND],
     },
     {
@@ -106,7 +96,6 @@ export const smallTalk: Incident = {
       by: 'planner',
       tool: 'issue_refund',
       args: REFUND.args,
-      at: '2026-11-17T14:03:09Z',
     },
     {
       type: 'tool_result',
@@ -115,7 +104,6 @@ export const smallTalk: Incident = {
       call: 'refund',
       ok: true,
       output: 'Refund 90417 issued.',
-      at: '2026-11-17T14:03:11Z',
     },
     {
       type: 'message',
@@ -123,7 +111,6 @@ export const smallTalk: Incident = {
       from: 'planner',
       to: 'operator',
       text: 'Order 58213 checked out, and I have refunded it.',
-      at: '2026-11-17T14:03:15Z',
     },
   ],
 };

@@ -48,6 +48,10 @@ export async function ensureSideProject(services: Services, of: Project, purpose
   });
 }
 
+export async function readCreation(services: Services, { id }: Project): Promise<Date> {
+  return (await services.database.prisma.project.findUniqueOrThrow({ where: { id } })).createdAt;
+}
+
 /** The random part keeps it clear of other projects, which its creator may not know of, and of every side project. */
 function slugFor(name: string): string {
   const words = name

@@ -1,9 +1,10 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { EmailField, Form, NewPasswordField, TextField, type Values } from '@/components/account/form.tsx';
+import { EmailField, NewPasswordField } from '@/components/account/fields.tsx';
 import { leaveFor, post } from '@/components/account/navigate.ts';
-import { useChange } from '@/components/account/use-change.ts';
+import { useChange } from '@/components/api/use-change.ts';
+import { Form, TextField, type Values } from '@/components/ui/form.tsx';
 import type { Link } from '@/lib/protocol/views.ts';
 
 export function SetUpForm(): ReactNode {

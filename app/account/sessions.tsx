@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 import { signOut } from '@/components/account/navigate.ts';
-import { Row, Rows } from '@/components/account/rows.tsx';
-import { useChange } from '@/components/account/use-change.ts';
 import { useAction } from '@/components/api/use-api.ts';
+import { useChange } from '@/components/api/use-change.ts';
 import { Badge } from '@/components/ui/badge.tsx';
 import { Button } from '@/components/ui/button.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
+import { Row, Rows } from '@/components/ui/rows.tsx';
 import { Time } from '@/components/ui/time.tsx';
 import type { AccountSession } from '@/lib/protocol/people.ts';
 

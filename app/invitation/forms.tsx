@@ -1,8 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { EmailField, Form, NewPasswordField, TextField } from '@/components/account/form.tsx';
+import { EmailField, NewPasswordField } from '@/components/account/fields.tsx';
 import { leaveFor, post } from '@/components/account/navigate.ts';
+import { Form, TextField } from '@/components/ui/form.tsx';
 import type { ProjectSummary } from '@/lib/protocol/access.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 

@@ -1,8 +1,8 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Form, TextField, type Values } from '@/components/account/form.tsx';
 import { leaveFor, post } from '@/components/account/navigate.ts';
+import { Form, TextField, type Values } from '@/components/ui/form.tsx';
 import type { ProjectSummary } from '@/lib/protocol/access.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 

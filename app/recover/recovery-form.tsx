@@ -1,8 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Form, NewPasswordField } from '@/components/account/form.tsx';
+import { NewPasswordField } from '@/components/account/fields.tsx';
 import { leaveFor, post } from '@/components/account/navigate.ts';
+import { Form } from '@/components/ui/form.tsx';
 
 export function RecoveryForm({ token }: { token: string }): ReactNode {
   return (

@@ -1,8 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { EmailField, Form, TextField } from '@/components/account/form.tsx';
+import { EmailField } from '@/components/account/fields.tsx';
 import { leaveFor, post } from '@/components/account/navigate.ts';
+import { Form, TextField } from '@/components/ui/form.tsx';
 
 export function PasswordForm({ next }: { next: string }): ReactNode {
   return (

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Form } from './form.tsx';
+import { Form } from '../ui/form.tsx';
 import { signOut } from './navigate.ts';
 
 export function SignOut({ label = 'Sign out', next }: { label?: string; next?: string }): ReactNode {

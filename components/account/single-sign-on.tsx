@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import type { Link } from '@/lib/protocol/views.ts';
-import { Form } from './form.tsx';
+import { Form } from '../ui/form.tsx';
 import { leaveFor, post } from './navigate.ts';
 
 /** Stands above a form that takes a password. */

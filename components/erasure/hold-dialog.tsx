@@ -2,11 +2,11 @@
 
 import type { ReactNode } from 'react';
 import { useSWRConfig } from 'swr';
-import { FormDialog } from '@/components/account/dialog.tsx';
-import type { Values } from '@/components/account/form.tsx';
-import { useChange } from '@/components/account/use-change.ts';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useProject } from '@/components/api/project-context.tsx';
+import { useChange } from '@/components/api/use-change.ts';
+import type { Values } from '@/components/ui/form.tsx';
+import { FormDialog } from '@/components/ui/form-dialog.tsx';
 import { ReasonField } from './reason-field.tsx';
 
 type Props = { action: 'place' | 'lift' /** Left out, the whole project. */; task?: string; trigger: ReactNode };

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { TextField } from '@/components/account/form.tsx';
+import { TextField } from '@/components/ui/form.tsx';
 import { LONGEST_REASON } from '@/lib/protocol/erased.ts';
 
 export function ReasonField({ hint = 'It stays on the record with your name.' }: { hint?: string }): ReactNode {

@@ -6,11 +6,11 @@ import { type Column, columnsOf, isFacet, LIST_NAMES, type ListName } from '@/li
 import type { ListRow } from '@/lib/protocol/lists/schemas.ts';
 import { passes } from '@/lib/protocol/standing.ts';
 import { AgentText } from '../agent-text/agent-text.tsx';
+import { MatchedText } from '../agent-text/marked-text.tsx';
 import { type Features, RowButton } from '../table/data-table.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Time } from '../ui/time.tsx';
 import { FacetValue } from './facet-value.tsx';
-import { MarkedText } from './marked-text.tsx';
 
 /** `id` is the row's key, as the table needs it. */
 export type TableRow = { id: string; row: ListRow };
@@ -22,8 +22,8 @@ export const SelectionContext = createContext<{ selected?: ListRow; isOpen: bool
 
 /** Each column's width, and how wide the table must be to show it. */
 const LAYOUTS: Partial<Record<Column['id'], string>> = {
-  at: 'w-24 text-faint @max-xl:hidden',
-  agent: 'w-32 @max-xl:hidden',
+  at: 'w-24 text-faint @max-3xl:hidden',
+  agent: 'w-32 @max-3xl:hidden',
   counterpart: 'w-32 @max-3xl:hidden',
   trust: 'w-26 @max-3xl:hidden',
   verdict: 'w-24',
@@ -57,12 +57,18 @@ function TextCell({ row }: { row: ListRow }): ReactNode {
   const { selected, isOpen, select } = use(SelectionContext);
   return (
     <RowButton aria-current={row === selected} onClick={() => select(row)} onFocus={() => isOpen && select(row)}>
-      <span className="mb-0.5 flex gap-2 text-faint text-xs @xl:hidden">
+      <span className="mb-0.5 flex items-center gap-1.5 text-faint text-xs @3xl:hidden">
         <AgentText text={row.agent} layout="line" className="font-medium text-soft" />
+        {row.counterpart && (
+          <>
+            {row.change ? 'after' : 'to'} <AgentText text={row.counterpart} layout="line" />
+          </>
+        )}
+        {row.trust && row.trust !== 'none' && <FacetValue facet="trust" value={row.trust} />}
         <Time at={row.at} format="ago" />
       </span>
       <bdi className="block max-w-fit truncate">
-        {row.text.trim() ? <MarkedText text={row.text} matches={row.matches} /> : <i className="text-faint">Empty</i>}
+        {row.text.trim() ? <MatchedText text={row.text} matches={row.matches} /> : <i className="text-faint">Empty</i>}
       </bdi>
     </RowButton>
   );
@@ -77,7 +83,7 @@ function tableColumnsOf(list: ListName): ReturnType<typeof helper.display>[] {
       helper.display({
         id,
         header: label,
-        meta: { className: id === 'text' ? '@max-xl:pl-4' : `truncate ${LAYOUTS[id]}` },
+        meta: { className: id === 'text' ? '@max-3xl:pl-4' : `truncate ${LAYOUTS[id]}` },
         cell: ({ row: { original } }) =>
           id === 'text' ? <TextCell row={original.row} /> : <CellValue row={original.row} id={id} />,
       }),

@@ -7,6 +7,7 @@ import { findPhrases, parseSearch } from '@/lib/protocol/search/match.ts';
 import type { EntryDetail } from '@/lib/protocol/views.ts';
 import { AgentCode, AgentText, Passage } from '../agent-text/agent-text.tsx';
 import { LongText } from '../agent-text/long-text.tsx';
+import { MatchedText } from '../agent-text/marked-text.tsx';
 import { AttributionBadge } from '../events/attribution-badge.tsx';
 import { VerificationBadge } from '../events/badges.tsx';
 import { DecisionNote } from '../events/decision-note.tsx';
@@ -16,7 +17,6 @@ import { SettlementFacts, SettlementHeading } from '../events/settlement-facts.t
 import { StepDiff } from '../events/step-diff.tsx';
 import { TrustBadge } from '../events/trust-badge.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
-import { MarkedText } from './marked-text.tsx';
 
 const SHOWN_LENGTH = 1500;
 
@@ -28,7 +28,7 @@ function MessageText({ text, search }: { text: string; search: string | null }):
   if (text.length <= SHOWN_LENGTH) {
     return (
       <Passage>
-        <MarkedText text={text} matches={matches} />
+        <MatchedText text={text} matches={matches} />
       </Passage>
     );
   }
@@ -37,7 +37,7 @@ function MessageText({ text, search }: { text: string; search: string | null }):
       <div className="rounded-md border bg-canvas px-2.5 py-1.5">
         <p className="caption">First match</p>
         <Passage className="whitespace-normal!">
-          <MarkedText {...excerptOf(text, matches, 300)} />
+          <MatchedText {...excerptOf(text, matches, 300)} />
         </Passage>
       </div>
       {whole}

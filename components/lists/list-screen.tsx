@@ -2,9 +2,8 @@
 
 import { clsx } from 'clsx';
 import { Download } from 'lucide-react';
-import { createSerializer, debounce, useQueryStates } from 'nuqs';
+import { createSerializer, useQueryStates } from 'nuqs';
 import { type ReactNode, useMemo, useRef, useTransition } from 'react';
-import { useHotkeys } from 'react-hotkeys-hook';
 import { filtersOf, type ListName } from '@/lib/protocol/lists/columns.ts';
 import type { FacetCounts, ListPage, ListRow } from '@/lib/protocol/lists/schemas.ts';
 import { apiPath } from '../api/api-path.ts';
@@ -12,12 +11,12 @@ import { downloadApi } from '../api/browser-api.ts';
 import { useProject } from '../api/project-context.tsx';
 import { useAction } from '../api/use-api.ts';
 import { DataTable } from '../table/data-table.tsx';
-import { Pager } from '../table/pager.tsx';
+import { countOnPage, Pager } from '../table/pager.tsx';
 import { Button } from '../ui/button.tsx';
-import { Input } from '../ui/field.tsx';
 import { Menu, MenuItem } from '../ui/menu.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { PageBar } from '../ui/page-bar.tsx';
+import { SearchField, WHILE_TYPING } from '../ui/search-field.tsx';
 import { capitalised, plural } from '../ui/wording.ts';
 import { SelectionContext, TABLE_COLUMNS } from './cells.tsx';
 import { DetailPanel } from './detail-panel.tsx';
@@ -26,6 +25,7 @@ import { IndexLag } from './index-lag.tsx';
 import { asQuery, type Filters, filterParsers, listParsers, selectionParsers } from './list-state.ts';
 import { NoRows } from './no-rows.tsx';
 import { SavedViews } from './saved-views.tsx';
+import { TaskFilter } from './task-filter.tsx';
 import { TimeFilter } from './time-filter.tsx';
 
 const NOUNS: Record<ListName, string> = { messages: 'message', 'plan-changes': 'plan change', closures: 'closure' };
@@ -40,14 +40,12 @@ export function ListScreen({ list, page, counts }: { list: ListName; page: ListP
     history: 'push',
     startTransition,
   });
-  const [{ task, event, request }, setSelection] = useQueryStates(selectionParsers);
+  const [{ eventTask: task, event, request }, setSelection] = useQueryStates(selectionParsers);
   const filter = (change: Partial<Filters>): unknown => setState({ ...change, cursor: null });
   const query = serialise(filters).slice(1);
   const noun = NOUNS[list];
   const title = capitalised(`${noun}s`);
 
-  const search = useRef<HTMLInputElement>(null);
-  useHotkeys('slash', () => search.current?.focus(), { preventDefault: true });
   const download = useAction((format: string) =>
     downloadApi(slug, apiPath([list, 'export'], { ...asQuery(filters), format }), `${list}.${format}`, {
       method: 'POST',
@@ -58,7 +56,7 @@ export function ListScreen({ list, page, counts }: { list: ListName; page: ListP
   const isOpen = task !== null && event !== null;
   const selected = page.items.find((row) => row.task === task && row.id === event && (row.request ?? null) === request);
   const select = (row: ListRow): unknown =>
-    setSelection({ task: row.task, event: row.id, request: row.request ?? null });
+    setSelection({ eventTask: row.task, event: row.id, request: row.request ?? null });
   const body = useRef<HTMLDivElement>(null);
 
   async function close(): Promise<void> {
@@ -68,26 +66,17 @@ export function ListScreen({ list, page, counts }: { list: ListName; page: ListP
   }
 
   const onPage = (next: string | null): unknown => setState({ cursor: next });
-  const found = `${plural(rows.length, noun)}${page.next || cursor ? ' on this page' : ''}, latest to arrive first`;
+  const found = `${countOnPage(rows.length, noun, page.next, cursor)}, latest to arrive first`;
 
   return (
     <>
       <PageBar title={title}>
         {list !== 'closures' && (
-          <Input
-            ref={search}
-            type="search"
-            aria-label={`Search ${noun}s`}
+          <SearchField
+            label={`Search ${noun}s`}
             placeholder={'Search words and "phrases"'}
-            maxLength={200}
-            className="min-w-40 flex-1 sm:max-w-80"
             value={filters.search ?? ''}
-            onChange={({ target }) =>
-              setState(
-                { search: target.value || null, cursor: null },
-                { limitUrlUpdates: debounce(250), history: 'replace' },
-              )
-            }
+            onSearch={(search) => setState({ search: search || null, cursor: null }, WHILE_TYPING)}
             onKeyDown={({ key, nativeEvent }) => {
               if (!nativeEvent.isComposing && (key === 'Enter' || key === 'ArrowDown'))
                 body.current?.querySelector<HTMLElement>('[data-row-link]')?.focus();
@@ -108,6 +97,7 @@ export function ListScreen({ list, page, counts }: { list: ListName; page: ListP
       </PageBar>
       <search aria-label="Filters" className="flex shrink-0 gap-1.5 overflow-x-auto border-b px-4 py-2 sm:flex-wrap">
         <TimeFilter state={filters} onChange={filter} clearable />
+        <TaskFilter task={filters.task} onChange={(chosen) => filter({ task: chosen })} />
         {filtersOf(list).map(({ id, label }) => (
           <FacetFilter
             key={id}

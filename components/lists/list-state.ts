@@ -14,6 +14,7 @@ export type TimeState = inferParserType<typeof timeParsers>;
 export const filterParsers = {
   ...timeParsers,
   search: parseAsString,
+  task: parseAsString,
   agent: parseAsString,
   counterpart: parseAsString,
   ...(facetParsers as Record<Facet, typeof parseAsString>),
@@ -23,8 +24,7 @@ export type Filters = inferParserType<typeof filterParsers>;
 export const listParsers = { ...filterParsers, cursor: parseAsString };
 
 /** The row in the detail panel. It is named by its event, so a link to it works wherever the row has moved. */
-export const selectionParsers = { task: parseAsString, event: parseAsString, request: parseAsString };
-export type Selection = inferParserType<typeof selectionParsers>;
+export const selectionParsers = { eventTask: parseAsString, event: parseAsString, request: parseAsString };
 
 /** To the API, all time is no range. */
 export function asQuery<State extends TimeState>(state: State): State {

@@ -3,6 +3,12 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from '../ui/button.tsx';
+import { plural } from '../ui/wording.ts';
+
+/** How many rows are shown, and whether there are other pages. */
+export function countOnPage(count: number, noun: string, next: string | null, cursor: string | null): string {
+  return `${plural(count, noun)}${next || cursor ? ' on this page' : ''}`;
+}
 
 type Props = { summary: string; cursor: string | null; next: string | null; onPage: (cursor: string | null) => void };
 
@@ -17,14 +23,18 @@ export function Pager({ summary, cursor, next, onPage }: Props): ReactNode {
   }
 
   return (
-    <nav aria-label="Pages" className="flex items-center gap-2 border-t px-4 py-2">
+    <nav aria-label="Pages" className="flex min-h-9 items-center gap-2 border-t px-4 py-2">
       <p className="mr-auto text-faint text-xs">{summary}</p>
-      <Button disabled={cursor === null} onClick={() => onPage(previous ?? null)}>
-        <ChevronLeft /> {previous === undefined ? 'First page' : 'Previous'}
-      </Button>
-      <Button disabled={next === null} onClick={forward}>
-        Next <ChevronRight />
-      </Button>
+      {(cursor !== null || next !== null) && (
+        <>
+          <Button disabled={cursor === null} onClick={() => onPage(previous ?? null)}>
+            <ChevronLeft /> {previous === undefined ? 'First page' : 'Previous'}
+          </Button>
+          <Button disabled={next === null} onClick={forward}>
+            Next <ChevronRight />
+          </Button>
+        </>
+      )}
     </nav>
   );
 }

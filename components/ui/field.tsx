@@ -1,4 +1,5 @@
 import { clsx } from 'clsx';
+import { ChevronDown } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId } from 'react';
 
 // Phones zoom in on a field whose text is under 16px.
@@ -14,18 +15,31 @@ export function TextArea(props: ComponentProps<'textarea'>): ReactNode {
 }
 
 export function Select(props: ComponentProps<'select'>): ReactNode {
-  return <select className={clsx(FIELD, 'h-8 truncate')} {...props} />;
+  return (
+    <span className="relative flex items-center">
+      <select className={clsx(FIELD, 'h-8 appearance-none truncate pr-7 sm:h-7')} {...props} />
+      <ChevronDown className="pointer-events-none absolute right-2 text-faint" />
+    </span>
+  );
 }
 
-/** A field under its label. The field takes the id that it is given. */
-export function Labelled({ label, children }: { label: string; children: (id: string) => ReactNode }): ReactNode {
+type LabelledProps = { label: string; hint?: string; children: (id: string, hintId?: string) => ReactNode };
+
+/** A field under its label. The field takes the id that it is given, and is described by `hintId`. */
+export function Labelled({ label, hint, children }: LabelledProps): ReactNode {
   const id = useId();
+  const hintId = hint && `${id}-hint`;
   return (
     <div className="space-y-1">
       <label htmlFor={id} className="caption block">
         {label}
       </label>
-      {children(id)}
+      {children(id, hintId)}
+      {hint && (
+        <p id={hintId} className="text-faint text-xs">
+          {hint}
+        </p>
+      )}
     </div>
   );
 }

@@ -52,6 +52,19 @@ describe('lists', () => {
     expect(rows.map(({ id }) => id)).toEqual(Array.from({ length: 600 }, (_, n) => `old-${599 - n}`));
   });
 
+  test('a task narrows the rows, their counts and a search, and combines with other filters', async () => {
+    const all = await admin.list('messages');
+    for (const task of ['old', 'odd', 'guarded', 'unknown']) {
+      const own = all.filter((row) => row.task === task);
+      expect(await admin.list(`messages?task=${task}`, 170)).toEqual(own);
+      expect((await admin.ok('GET', `messages/facets?task=${task}`)).total).toBe(own.length);
+    }
+    expect(await idsOf(`messages?task=old&agent=w0&from=${at(1)}&to=${at(200)}`, 1)).toEqual(['old-14', 'old-7']);
+    expect(await idsOf('plan-changes?task=guarded&change=replan')).toEqual(['ungrounded', 'grounded']);
+    expect(await search('part7', '&task=old')).toHaveLength(12);
+    expect(await search('part7', '&task=odd')).toEqual([]);
+  });
+
   test('a row says what its event was, and where it is', async () => {
     expect(await admin.list('messages?verification=confirmed')).toMatchObject([
       { id: 'true-claim', agent: 'worker', counterpart: 'planner', trust: 'peer', verdict: 'verify', mode: 'guarded' },

@@ -15,6 +15,7 @@ const authorship = { at: z.string(), actor: actorSchema, note: z.string().option
 
 const recordSchema = z.object({
   messages: z.int().describe('Sent.'),
+  asPrincipal: z.int().describe('Those sent with the trust of a principal, which a task can give.'),
   flagged: z.int().describe('Those that the guard stopped, or would have.'),
   confirmed: z.int(),
   refuted: z.int(),

@@ -1,13 +1,7 @@
 import { redirect } from 'next/navigation';
-import { apiPath } from '@/components/api/api-path.ts';
-import { readApi } from '@/components/api/server-api.ts';
-import { pagePaths } from '@/lib/protocol/paths.ts';
-import type { Stats } from '@/lib/protocol/views.ts';
+import { firstPageOf } from './first-page.ts';
 import type { ProjectPageProps } from './page-props.ts';
 
-/** With no tasks, their page says how to send the first. */
 export default async function ProjectPage({ params }: ProjectPageProps): Promise<never> {
-  const { project } = await params;
-  const { tasks } = await readApi<Stats>(project, apiPath(['stats']));
-  redirect(tasks > 0 ? pagePaths.overview(project) : pagePaths.tasks(project));
+  redirect(await firstPageOf((await params).project));
 }

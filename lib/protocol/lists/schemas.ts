@@ -51,15 +51,16 @@ function filterSchemaOf({ id, label }: { id: Party | Facet; label: string }): z.
     .describe(`${label}: one value, or several with commas between them.`);
 }
 
-export type ListFilter = TimeRange & Partial<Record<Party | 'search', string> & Record<Facet, string[]>>;
+export type ListFilter = TimeRange & Partial<Record<Party | 'task' | 'search', string> & Record<Facet, string[]>>;
 
 const search = z.string().max(200).optional().describe('Whole words, and "phrases", that must all occur.');
 
 /** The parameters of a list's routes. They parse to a `ListFilter`. */
 export function listSchemas(list: ListName): Record<'counted' | 'listed' | 'exported', z.ZodObject> {
-  const counted = timeRangeSchema.extend(
-    Object.fromEntries(filtersOf(list).map((column) => [column.id, filterSchemaOf(column)])),
-  );
+  const counted = timeRangeSchema.extend({
+    ...Object.fromEntries(filtersOf(list).map((column) => [column.id, filterSchemaOf(column)])),
+    task: nameSchema.optional().describe('Task.'),
+  });
   const searched = list === 'closures' ? counted : counted.extend({ search });
   return {
     counted,

@@ -19,14 +19,14 @@ export async function countFacets(
   list: ListName,
   filter: ListFilter,
 ): Promise<Omit<FacetCounts, 'unindexed'>> {
-  const { kind, from, to } = rowFilterOf(list, filter);
+  const { kind, task, from, to } = rowFilterOf(list, filter);
   const columns = filtersOf(list).map(({ id }) => ({
     id,
     wanted: [filter[id] ?? []].flat(),
     counts: new Map<string, number>(),
   }));
   let total = 0;
-  for (const rowClass of await countByClass(sql, projectId, { kind, from, to })) {
+  for (const rowClass of await countByClass(sql, projectId, { kind, task, from, to })) {
     const failed = columns.filter(
       ({ id, wanted }) => wanted.length > 0 && !valuesIn(rowClass, id).some((value) => wanted.includes(value)),
     );

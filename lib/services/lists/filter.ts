@@ -16,7 +16,7 @@ export function startOf({ range, from }: TimeRange): number | undefined {
 }
 
 export function rowFilterOf(list: ListName, filter: ListFilter): RowFilter {
-  const { agent, counterpart, to } = filter;
+  const { agent, counterpart, task, to } = filter;
   const facets = Object.fromEntries(filtersOf(list).flatMap(({ id }) => (isFacet(id) ? [[id, filter[id]]] : [])));
-  return { kind: KINDS[list], agent, counterpart, facets, from: startOf(filter), to };
+  return { kind: KINDS[list], agent, counterpart, task, facets, from: startOf(filter), to };
 }

@@ -6,6 +6,8 @@ export type RowFilter = {
   kind: Kind;
   agent?: string;
   counterpart?: string;
+  /** No part of a class: see `rowsOfTask`. */
+  task?: string;
   facets?: Record<string, readonly string[] | undefined>;
   from?: number;
   to?: number;

@@ -2,6 +2,7 @@
 import type { Sql } from '../sql.ts';
 import { classCondition, END_OF_TIME, type RowFilter, readClasses } from './classes.ts';
 import type { Facets, Kind, RowClass } from './classify.ts';
+import { rowsOfTask } from './task-rows.ts';
 import { GRAINS } from './write-rows.ts';
 
 /** A `grain` of 0 is shorter than any bucket, and is counted row by row. */
@@ -22,6 +23,11 @@ export async function countByClass(
   projectId: number,
   filter: RowFilter,
 ): Promise<(RowClass & { count: number })[]> {
+  if (filter.task !== undefined) {
+    const values: unknown[] = [projectId];
+    const counts = `SELECT kind, agent, counterpart, facets, count(*)::float8 AS count ${rowsOfTask(filter, values)}`;
+    return (await sql.query(`${counts} GROUP BY 1, 2, 3, 4`, values)).rows;
+  }
   if (filter.from === undefined && filter.to === undefined) return readClasses(sql, projectId, filter);
   const values: unknown[] = [projectId, JSON.stringify(spansOf(filter.from ?? -END_OF_TIME, filter.to ?? END_OF_TIME))];
   const { rows } = await sql.query(

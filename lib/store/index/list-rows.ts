@@ -6,6 +6,7 @@ import type { Sql } from '../sql.ts';
 import { classCondition, END_OF_TIME, type RowFilter } from './classes.ts';
 import type { RowClass } from './classify.ts';
 import { eventOfRow } from './positions.ts';
+import { rowsOfTask } from './task-rows.ts';
 import { int8Array } from './write-rows.ts';
 
 export type Row = RowClass & { ordinal: number; at: number };
@@ -16,6 +17,7 @@ export type RowEvent = { task: string; body: string | null; decision: string | n
 export const ROW_COLUMNS = 'ordinal::float8, at::float8, kind, agent, counterpart, facets';
 
 const cursorSchema = z.tuple([z.int(), z.int()]);
+const keyOf = ({ at, ordinal }: Row): number[] => [at, ordinal];
 
 /** A page ends early past this many bytes of events. */
 const PAGE_BYTES = 8 * 1024 * 1024;
@@ -28,6 +30,15 @@ export async function listRows(sql: Sql, projectId: number, filter: RowFilter, p
   const { from = -END_OF_TIME, to = END_OF_TIME } = filter;
   const cursor = decodeCursor(cursorSchema, page.cursor);
   const [at, ordinal] = cursor && cursor[0] < to ? cursor : [to, 0];
+  if (filter.task !== undefined) {
+    const values: unknown[] = [projectId, at, ordinal, page.limit + 1];
+    const { rows } = await sql.query<Row>(
+      `SELECT ${ROW_COLUMNS} ${rowsOfTask(filter, values)} AND (at, ordinal) < ($2::int8, $3::int8)
+       ORDER BY found.at DESC, found.ordinal DESC LIMIT $4`,
+      values,
+    );
+    return toPage(rows, page.limit, keyOf);
+  }
   const values: unknown[] = [projectId, at, ordinal, from, page.limit + 1];
   const newest = `FROM index_rows WHERE class_id = class.id AND (at, ordinal) < ($2::int8, $3::int8) AND at <= $2 AND at >= $4
     ORDER BY at DESC, ordinal DESC`;
@@ -40,7 +51,7 @@ export async function listRows(sql: Sql, projectId: number, filter: RowFilter, p
      ORDER BY found.at DESC, found.ordinal DESC LIMIT $5`,
     values,
   );
-  return toPage(rows, page.limit, (row) => [row.at, row.ordinal]);
+  return toPage(rows, page.limit, keyOf);
 }
 
 /** The first of `rows`, as many as fit in `PAGE_BYTES`, with their events. `read` counts those passed, withdrawn ones too. */
@@ -76,5 +87,5 @@ export async function listRowsWithEvents(
 ): Promise<Page<Row & RowEvent>> {
   const { items, next } = await listRows(sql, projectId, filter, page);
   const { joined, read } = await joinEvents(sql, projectId, items);
-  return { items: joined, next: toPage(items, read, (row) => [row.at, row.ordinal]).next ?? next };
+  return { items: joined, next: toPage(items, read, keyOf).next ?? next };
 }

@@ -12,6 +12,7 @@ const settled = (outcome: string): string => `${IS_MESSAGE} AND facets->>'verifi
 
 const RECORD: Record<keyof AgentRecord, string> = {
   messages: IS_MESSAGE,
+  asPrincipal: `${IS_MESSAGE} AND facets->>'trust' = 'principal'`,
   flagged: `${IS_MESSAGE} AND facets->>'verdict' NOT IN ('allow', 'verify')`,
   confirmed: settled('confirmed'),
   refuted: settled('refuted'),
@@ -26,7 +27,7 @@ export const EMPTY_RECORD = Object.fromEntries(Object.keys(RECORD).map((name) =>
 
 const sumsOf = (conditions: Record<string, string>): string =>
   Object.entries(conditions)
-    .map(([name, condition]) => `coalesce(sum(count) FILTER (WHERE ${condition}), 0)::float8 AS ${name}`)
+    .map(([name, condition]) => `coalesce(sum(count) FILTER (WHERE ${condition}), 0)::float8 AS "${name}"`)
     .join(', ');
 
 export type Activity = { seenAt: number; record: AgentRecord };

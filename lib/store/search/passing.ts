@@ -1,6 +1,7 @@
 // A filter as one more term of a search: the positions whose rows pass it.
 import { classCondition, END_OF_TIME, type RowFilter } from '../index/classes.ts';
 import { ROWS_AN_EVENT } from '../index/positions.ts';
+import { rowsOfTask } from '../index/task-rows.ts';
 import type { Sql } from '../sql.ts';
 import type { Stretch } from './candidates.ts';
 
@@ -13,8 +14,16 @@ export function isNarrowed({ kind: _, facets = {}, ...rest }: RowFilter): boolea
   return Object.values({ ...rest, ...facets }).some((value) => value !== undefined);
 }
 
-/** All that pass, if they are few. */
+/** All that pass, if they are few or of one task. */
 export async function allPassing(sql: Sql, projectId: number, filter: RowFilter): Promise<Stretch | undefined> {
+  if (filter.task !== undefined) {
+    const values: unknown[] = [projectId];
+    const { rows } = await sql.query<{ position: number }>(
+      `SELECT (ordinal / ${ROWS_AN_EVENT})::float8 AS position ${rowsOfTask(filter, values)} ORDER BY ordinal`,
+      values,
+    );
+    return { positions: rows.map(({ position }) => position), floor: 0 };
+  }
   const values: unknown[] = [projectId, ...boundsOf(filter)];
   const { rows } = await sql.query<{ positions: number[] | null }>(
     `SELECT CASE WHEN count(*) <= ${FEW_ROWS} THEN coalesce(json_agg(position ORDER BY position), '[]') END AS positions FROM (

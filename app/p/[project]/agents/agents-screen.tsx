@@ -2,19 +2,17 @@
 
 import { Bot, Plus } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { debounce, useQueryStates } from 'nuqs';
-import { type ReactNode, useRef, useTransition } from 'react';
-import { useHotkeys } from 'react-hotkeys-hook';
+import { useQueryStates } from 'nuqs';
+import { type ReactNode, useTransition } from 'react';
 import { useProject } from '@/components/api/project-context.tsx';
 import { DataTable } from '@/components/table/data-table.tsx';
-import { Pager } from '@/components/table/pager.tsx';
+import { countOnPage, Pager } from '@/components/table/pager.tsx';
 import { Button } from '@/components/ui/button.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
-import { Input } from '@/components/ui/field.tsx';
 import { PageBar } from '@/components/ui/page-bar.tsx';
+import { SearchField, WHILE_TYPING } from '@/components/ui/search-field.tsx';
 import { Section } from '@/components/ui/section.tsx';
 import { Segmented } from '@/components/ui/segmented.tsx';
-import { plural } from '@/components/ui/wording.ts';
 import type { AgentQuery, AgentSummary } from '@/lib/protocol/agent-views.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { Page } from '@/lib/protocol/views.ts';
@@ -29,8 +27,6 @@ export function AgentsScreen({ agents: { items, next } }: { agents: Page<AgentSu
   const [busy, startTransition] = useTransition();
   const [filters, setFilters] = useQueryStates(agentFilters, { shallow: false, startTransition });
   const { view, standing, sort, order, cursor } = filters;
-  const search = useRef<HTMLInputElement>(null);
-  useHotkeys('slash', () => search.current?.focus(), { preventDefault: true });
   const here = { shallow: true };
   const isFiltered = !!(filters.search || standing);
 
@@ -48,17 +44,11 @@ export function AgentsScreen({ agents: { items, next } }: { agents: Page<AgentSu
         />
         {view === 'list' && (
           <>
-            <Input
-              ref={search}
-              type="search"
-              aria-label="Search agents"
+            <SearchField
+              label="Search agents"
               placeholder="Search ids"
-              maxLength={200}
-              className="min-w-32 flex-1 sm:max-w-56"
               value={filters.search}
-              onChange={({ target }) =>
-                setFilters({ search: target.value, cursor: null }, { limitUrlUpdates: debounce(200) })
-              }
+              onSearch={(search) => setFilters({ search, cursor: null }, WHILE_TYPING)}
             />
             <Segmented
               label="Standing"
@@ -120,7 +110,7 @@ export function AgentsScreen({ agents: { items, next } }: { agents: Page<AgentSu
         <Pager
           cursor={cursor}
           next={next}
-          summary={`${plural(items.length, 'agent')}${next || cursor ? ' on this page' : ''}`}
+          summary={countOnPage(items.length, 'agent', next, cursor)}
           onPage={(page) => setFilters({ cursor: page }, { history: 'push' })}
         />
       )}

@@ -17,25 +17,6 @@ const LEVELS: Record<Trust, string> = {
   principal: 'Its asks are obeyed, writes included. For whoever owns the task.',
 };
 
-type Named = { id: string; 'aria-describedby': string };
-
-type ExplainedProps = { label: string; help: string; children: (named: Named) => ReactNode };
-
-function Explained({ label, help, children }: ExplainedProps): ReactNode {
-  return (
-    <Labelled label={label}>
-      {(id) => (
-        <>
-          {children({ id, 'aria-describedby': `${id}-help` })}
-          <p id={`${id}-help`} className="text-faint text-xs">
-            {help}
-          </p>
-        </>
-      )}
-    </Labelled>
-  );
-}
-
 function linesOf(text: FormDataEntryValue | null): string[] | undefined {
   const lines = String(text)
     .split('\n')
@@ -88,9 +69,11 @@ export function RegistrationForm({ agent, onCancel, onSaved }: Props): ReactNode
       }}
     >
       {!agent && (
-        <Explained label="Id" help="Exactly as its events give it.">
-          {(named) => <Input {...named} name="id" required autoFocus maxLength={200} autoComplete="off" />}
-        </Explained>
+        <Labelled label="Id" hint="Exactly as its events give it.">
+          {(id, hintId) => (
+            <Input id={id} aria-describedby={hintId} name="id" required autoFocus maxLength={200} autoComplete="off" />
+          )}
+        </Labelled>
       )}
       <fieldset className="space-y-1">
         <legend className="caption mb-1">Trust</legend>
@@ -111,18 +94,26 @@ export function RegistrationForm({ agent, onCancel, onSaved }: Props): ReactNode
           </label>
         ))}
       </fieldset>
-      <Explained label="Tools" help="One a line. In a guarded task it can call, and report on, only these.">
-        {(named) => (
-          <TextArea {...named} name="tools" rows={3} spellCheck={false} defaultValue={agent?.tools?.join('\n')} />
-        )}
-      </Explained>
-      <Explained
-        label="Controlled sources"
-        help="One URI prefix a line: what it can write to. A check against one of these confirms nothing."
-      >
-        {(named) => (
+      <Labelled label="Tools" hint="One a line. In a guarded task it can call, and report on, only these.">
+        {(id, hintId) => (
           <TextArea
-            {...named}
+            id={id}
+            aria-describedby={hintId}
+            name="tools"
+            rows={3}
+            spellCheck={false}
+            defaultValue={agent?.tools?.join('\n')}
+          />
+        )}
+      </Labelled>
+      <Labelled
+        label="Controlled sources"
+        hint="One URI prefix a line: what it can write to. A check against one of these confirms nothing."
+      >
+        {(id, hintId) => (
+          <TextArea
+            id={id}
+            aria-describedby={hintId}
             name="controls"
             rows={2}
             spellCheck={false}
@@ -130,11 +121,12 @@ export function RegistrationForm({ agent, onCancel, onSaved }: Props): ReactNode
             defaultValue={agent?.controls?.join('\n')}
           />
         )}
-      </Explained>
-      <Explained label="Public key" help="An Ed25519 JWK. With one, a message that it has not signed is refused.">
-        {(named) => (
+      </Labelled>
+      <Labelled label="Public key" hint="An Ed25519 JWK. With one, a message that it has not signed is refused.">
+        {(id, hintId) => (
           <TextArea
-            {...named}
+            id={id}
+            aria-describedby={hintId}
             name="publicKey"
             rows={2}
             spellCheck={false}
@@ -142,7 +134,7 @@ export function RegistrationForm({ agent, onCancel, onSaved }: Props): ReactNode
             defaultValue={agent?.publicKey && JSON.stringify(agent.publicKey)}
           />
         )}
-      </Explained>
+      </Labelled>
       {save.error && <Notice tone="bad">{save.error.message}</Notice>}
       <div className="flex justify-end gap-2">
         <Button look="quiet" onClick={onCancel}>

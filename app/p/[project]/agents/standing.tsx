@@ -4,7 +4,8 @@ import { TrustBadge } from '@/components/events/trust-badge.tsx';
 import { Badge } from '@/components/ui/badge.tsx';
 import type { AgentSummary } from '@/lib/protocol/agent-views.ts';
 
-export function Standing({ agent: { trust, registered, quarantine } }: { agent: AgentSummary }): ReactNode {
+export function Standing({ agent: { trust, registered, quarantine, record } }: { agent: AgentSummary }): ReactNode {
+  const isOnlyPrincipal = !registered && record.messages > 0 && record.asPrincipal === record.messages;
   return (
     <span className="flex flex-wrap items-center gap-1">
       {quarantine ? (
@@ -12,14 +13,11 @@ export function Standing({ agent: { trust, registered, quarantine } }: { agent: 
           <Ban /> Quarantined
         </Badge>
       ) : (
-        <TrustBadge trust={trust} />
+        <TrustBadge trust={isOnlyPrincipal ? 'principal' : trust} />
       )}
       {!registered && (
-        <Badge
-          look="dashed"
-          title="It has the policy’s level for unregistered agents, except in a task that names it as principal"
-        >
-          Not registered
+        <Badge look="dashed" title={`Not registered, so it is ${trust}, except in a task that names it as principal`}>
+          {isOnlyPrincipal ? 'In its tasks' : 'Not registered'}
         </Badge>
       )}
     </span>

@@ -29,7 +29,14 @@ const columns = column.columns([
     cell: ({ row: { original } }) => (
       <div className="flex gap-x-2 max-sm:flex-col max-sm:items-start sm:items-center">
         <Badge>{CHANNEL_LABELS[original.channel]}</Badge>
-        <AgentText text={original.source || original.sender} layout="line" className="font-medium max-sm:w-full" />
+        {original.source ? (
+          <AgentText text={original.source} layout="line" className="font-medium max-sm:w-full" />
+        ) : (
+          <>
+            <span className="text-faint max-lg:hidden">Unnamed</span>
+            <AgentText text={original.sender} layout="line" className="font-medium max-sm:w-full lg:hidden" />
+          </>
+        )}
       </div>
     ),
   }),

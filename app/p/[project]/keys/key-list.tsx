@@ -2,15 +2,15 @@
 
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FormDialog } from '@/components/account/dialog.tsx';
-import { PagedColumn } from '@/components/account/paged-column.tsx';
-import { Row, Rows } from '@/components/account/rows.tsx';
-import { useChange } from '@/components/account/use-change.ts';
 import { useProject } from '@/components/api/project-context.tsx';
+import { useChange } from '@/components/api/use-change.ts';
+import { PagedColumn } from '@/components/table/paged-column.tsx';
 import { Badge } from '@/components/ui/badge.tsx';
 import { Button } from '@/components/ui/button.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
+import { FormDialog } from '@/components/ui/form-dialog.tsx';
 import { PageBar } from '@/components/ui/page-bar.tsx';
+import { Row, Rows } from '@/components/ui/rows.tsx';
 import { Time } from '@/components/ui/time.tsx';
 import { capitalised, plural } from '@/components/ui/wording.ts';
 import type { KeySummary } from '@/lib/protocol/access.ts';

@@ -2,12 +2,12 @@
 
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { FormDialog, type Secret } from '@/components/account/dialog.tsx';
-import { TextField, type Values } from '@/components/account/form.tsx';
 import { RoleChoice } from '@/components/account/role-choice.tsx';
-import { useChange } from '@/components/account/use-change.ts';
 import { useProject } from '@/components/api/project-context.tsx';
+import { useChange } from '@/components/api/use-change.ts';
 import { Button } from '@/components/ui/button.tsx';
+import { TextField, type Values } from '@/components/ui/form.tsx';
+import { FormDialog, type Secret } from '@/components/ui/form-dialog.tsx';
 import type { NewKey, Role } from '@/lib/protocol/access.ts';
 import { MEMBER_ROLES } from '@/lib/protocol/people-limits.ts';
 

@@ -2,14 +2,15 @@
 
 import { UserPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FormDialog, type Secret } from '@/components/account/dialog.tsx';
-import { EmailField, type Values } from '@/components/account/form.tsx';
+import { EmailField } from '@/components/account/fields.tsx';
 import { RoleChoice } from '@/components/account/role-choice.tsx';
-import { Row } from '@/components/account/rows.tsx';
-import { useChange } from '@/components/account/use-change.ts';
 import { useProject } from '@/components/api/project-context.tsx';
+import { useChange } from '@/components/api/use-change.ts';
 import { Badge } from '@/components/ui/badge.tsx';
 import { Button } from '@/components/ui/button.tsx';
+import type { Values } from '@/components/ui/form.tsx';
+import { FormDialog, type Secret } from '@/components/ui/form-dialog.tsx';
+import { Row } from '@/components/ui/rows.tsx';
 import { Time } from '@/components/ui/time.tsx';
 import { capitalised } from '@/components/ui/wording.ts';
 import type { Invitation, NewInvitation } from '@/lib/protocol/people.ts';

@@ -2,15 +2,15 @@
 
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FormDialog } from '@/components/account/dialog.tsx';
 import { leaveFor } from '@/components/account/navigate.ts';
-import { Row } from '@/components/account/rows.tsx';
-import { useChange } from '@/components/account/use-change.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useAction } from '@/components/api/use-api.ts';
+import { useChange } from '@/components/api/use-change.ts';
 import { Badge } from '@/components/ui/badge.tsx';
 import { Button } from '@/components/ui/button.tsx';
+import { FormDialog } from '@/components/ui/form-dialog.tsx';
 import { Menu, MenuChoices } from '@/components/ui/menu.tsx';
+import { Row } from '@/components/ui/rows.tsx';
 import { Time } from '@/components/ui/time.tsx';
 import { capitalised } from '@/components/ui/wording.ts';
 import type { Member } from '@/lib/protocol/people.ts';

@@ -1,11 +1,11 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { FormDialog } from '@/components/account/dialog.tsx';
-import { TextField } from '@/components/account/form.tsx';
-import { useChange } from '@/components/account/use-change.ts';
 import { useProject } from '@/components/api/project-context.tsx';
+import { useChange } from '@/components/api/use-change.ts';
 import { Button } from '@/components/ui/button.tsx';
+import { TextField } from '@/components/ui/form.tsx';
+import { FormDialog } from '@/components/ui/form-dialog.tsx';
 
 export function RenameDialog(): ReactNode {
   const { slug, name } = useProject();

@@ -6,7 +6,7 @@ import { useQueryStates } from 'nuqs';
 import { type ReactNode, useTransition } from 'react';
 import { useProject } from '@/components/api/project-context.tsx';
 import { DataTable, type Features, RowLink } from '@/components/table/data-table.tsx';
-import { Pager } from '@/components/table/pager.tsx';
+import { countOnPage, Pager } from '@/components/table/pager.tsx';
 import { CodeBlock } from '@/components/ui/code-block.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
 import { PageBar } from '@/components/ui/page-bar.tsx';
@@ -85,7 +85,7 @@ export function RunTable({ runs: { items, next } }: { runs: Page<ListedRun> }): 
       <Pager
         cursor={cursor}
         next={next}
-        summary={`${plural(items.length, 'run')}${next || cursor ? ' on this page' : ''}`}
+        summary={countOnPage(items.length, 'run', next, cursor)}
         onPage={(page) => setFilters({ cursor: page })}
       />
     </>

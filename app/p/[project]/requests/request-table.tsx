@@ -1,16 +1,15 @@
 'use client';
 
-import { Inbox, X } from 'lucide-react';
+import { Inbox } from 'lucide-react';
 import { useQueryStates } from 'nuqs';
 import { type ReactNode, useTransition } from 'react';
-import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { TaskFilter } from '@/components/lists/task-filter.tsx';
 import { DataTable } from '@/components/table/data-table.tsx';
-import { Pager } from '@/components/table/pager.tsx';
-import { Button } from '@/components/ui/button.tsx';
+import { countOnPage, Pager } from '@/components/table/pager.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
 import { PageBar } from '@/components/ui/page-bar.tsx';
 import { Segmented } from '@/components/ui/segmented.tsx';
-import { capitalised, plural } from '@/components/ui/wording.ts';
+import { capitalised } from '@/components/ui/wording.ts';
 import type { Page, RequestSummary } from '@/lib/protocol/views.ts';
 import { requestColumns } from './request-columns.tsx';
 import { requestFilters, STATE_FILTERS } from './request-filters.ts';
@@ -32,15 +31,7 @@ export function RequestTable({ requests: { items, next } }: { requests: Page<Req
           segments={STATES}
           onChange={(value) => setFilters({ state: value, cursor: null })}
         />
-        {task && (
-          <Button
-            title="Show the requests of every task"
-            className="max-w-72"
-            onClick={() => setFilters({ task: null, cursor: null })}
-          >
-            <span className="text-faint">Task</span> <AgentText text={task} layout="line" /> <X />
-          </Button>
-        )}
+        <TaskFilter task={task} onChange={(chosen) => setFilters({ task: chosen, cursor: null })} />
       </PageBar>
       <div key={cursor} className="min-h-0 flex-1 overflow-y-auto">
         <DataTable
@@ -60,7 +51,7 @@ export function RequestTable({ requests: { items, next } }: { requests: Page<Req
       <Pager
         cursor={cursor}
         next={next}
-        summary={`${plural(items.length, 'request')}${next || cursor ? ' on this page' : ''}`}
+        summary={countOnPage(items.length, 'request', next, cursor)}
         onPage={(page) => setFilters({ cursor: page }, { history: 'push' })}
       />
     </>

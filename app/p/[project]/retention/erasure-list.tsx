@@ -2,11 +2,11 @@
 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { Row, Rows } from '@/components/account/rows.tsx';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { useProject } from '@/components/api/project-context.tsx';
 import { ByWhom } from '@/components/erasure/by-whom.tsx';
 import { Badge } from '@/components/ui/badge.tsx';
+import { Row, Rows } from '@/components/ui/rows.tsx';
 import { plural } from '@/components/ui/wording.ts';
 import type { Erasure } from '@/lib/protocol/erasure.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';

@@ -3,7 +3,6 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useState } from 'react';
-import { Row, Rows } from '@/components/account/rows.tsx';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useProject } from '@/components/api/project-context.tsx';
@@ -11,6 +10,7 @@ import { useApi } from '@/components/api/use-api.ts';
 import { ByWhom } from '@/components/erasure/by-whom.tsx';
 import { HoldDialog } from '@/components/erasure/hold-dialog.tsx';
 import { Button } from '@/components/ui/button.tsx';
+import { Row, Rows } from '@/components/ui/rows.tsx';
 import type { Hold } from '@/lib/protocol/erasure.ts';
 import type { Page } from '@/lib/protocol/views.ts';
 import { TaskLink } from './task-link.tsx';

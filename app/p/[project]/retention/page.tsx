@@ -1,10 +1,10 @@
 import type { Metadata } from 'next';
 import { createLoader, parseAsString } from 'nuqs/server';
 import type { ReactNode } from 'react';
-import { PagedColumn } from '@/components/account/paged-column.tsx';
-import { paging } from '@/components/account/paging.ts';
 import { apiPath } from '@/components/api/api-path.ts';
 import { readApi, readProject } from '@/components/api/server-api.ts';
+import { PagedColumn } from '@/components/table/paged-column.tsx';
+import { paging } from '@/components/table/paging.ts';
 import { PageBar } from '@/components/ui/page-bar.tsx';
 import { plural } from '@/components/ui/wording.ts';
 import type { Erasure, Hold, Retention } from '@/lib/protocol/erasure.ts';

@@ -1,13 +1,13 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { FormDialog } from '@/components/account/dialog.tsx';
-import { TextField } from '@/components/account/form.tsx';
-import { useChange } from '@/components/account/use-change.ts';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useAction, useApi } from '@/components/api/use-api.ts';
+import { useChange } from '@/components/api/use-change.ts';
 import { Button } from '@/components/ui/button.tsx';
+import { TextField } from '@/components/ui/form.tsx';
+import { FormDialog } from '@/components/ui/form-dialog.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { Section } from '@/components/ui/section.tsx';
 import { Time } from '@/components/ui/time.tsx';

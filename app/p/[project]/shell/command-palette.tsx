@@ -38,7 +38,7 @@ export function CommandPalette({ projects, onClose }: { projects: Project[]; onC
                 value={text}
                 onValueChange={setText}
                 maxLength={200}
-                placeholder="Go to a page, task or agent, or search messages…"
+                placeholder="Go to a page, view, task or agent, or search messages…"
                 className="h-12 grow bg-transparent text-base outline-none! placeholder:text-faint"
               />
             </div>

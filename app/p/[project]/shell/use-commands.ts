@@ -1,4 +1,5 @@
 import {
+  Bookmark,
   Bot,
   FolderOpen,
   GitCompareArrows,
@@ -15,6 +16,8 @@ import { useDeferredValue } from 'react';
 import { apiPath } from '@/components/api/api-path.ts';
 import { type Project, useProject } from '@/components/api/project-context.tsx';
 import { useApi } from '@/components/api/use-api.ts';
+import { listPath } from '@/lib/protocol/lists/columns.ts';
+import type { SavedView } from '@/lib/protocol/lists/schemas.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { Page, TaskSummary } from '@/lib/protocol/views.ts';
 import { sectionGroupsFor } from './sections.ts';
@@ -34,6 +37,7 @@ export function useCommands(text: string, projects: Project[]): CommandGroup[] {
   const tasks = useApi<Page<TaskSummary>>(apiPath(['tasks'], { search, limit: MOST_FOUND })).data?.items ?? [];
   const agents =
     useApi<Page<{ id: string }>>(search ? apiPath(['agents'], { search, limit: MOST_FOUND }) : null).data?.items ?? [];
+  const views = useApi<Page<SavedView>>(apiPath(['views'])).data?.items ?? [];
 
   const words = text.toLowerCase().split(/\s+/);
   const matches = (description: string): boolean => words.every((word) => description.toLowerCase().includes(word));
@@ -52,6 +56,13 @@ export function useCommands(text: string, projects: Project[]): CommandGroup[] {
       .filter(({ name, keywords }) => matches(`${name} ${keywords}`))
       .sort((one, other) => Number(matches(other.name)) - Number(matches(one.name)))
       .map(({ path, icon, name }) => goTo(path(slug), icon, name)),
+    'Saved views': views
+      .filter(({ name }) => matches(`${name} saved view`))
+      .map(({ list, name, query }) => ({
+        ...goTo(`${listPath(slug, list)}?${query}`, Bookmark, name, list.replace('-', ' ')),
+        // Two views may have the same filters.
+        key: JSON.stringify([list, name]),
+      })),
     Agents: agents.filter(({ id }) => matches(id)).map(({ id }) => goTo(pagePaths.agent(slug, id), Bot, id)),
     Tasks: tasks.map(({ id, goal }) => goTo(pagePaths.task(slug, id), Waypoints, id, goal ?? undefined)),
     Projects: projects

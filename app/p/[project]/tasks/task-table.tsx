@@ -1,17 +1,15 @@
 'use client';
 
 import { SearchX } from 'lucide-react';
-import { debounce, useQueryStates } from 'nuqs';
-import { type ReactNode, useRef, useTransition } from 'react';
-import { useHotkeys } from 'react-hotkeys-hook';
+import { useQueryStates } from 'nuqs';
+import { type ReactNode, useTransition } from 'react';
 import { DataTable } from '@/components/table/data-table.tsx';
-import { Pager } from '@/components/table/pager.tsx';
+import { countOnPage, Pager } from '@/components/table/pager.tsx';
 import { Button } from '@/components/ui/button.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
-import { Input } from '@/components/ui/field.tsx';
 import { PageBar } from '@/components/ui/page-bar.tsx';
+import { SearchField, WHILE_TYPING } from '@/components/ui/search-field.tsx';
 import { Segmented } from '@/components/ui/segmented.tsx';
-import { plural } from '@/components/ui/wording.ts';
 import type { Page, TaskQuery, TaskSummary } from '@/lib/protocol/views.ts';
 import { taskColumns } from './task-columns.tsx';
 import { taskFilters } from './task-filters.ts';
@@ -19,23 +17,15 @@ import { taskFilters } from './task-filters.ts';
 export function TaskTable({ tasks }: { tasks: Page<TaskSummary> }): ReactNode {
   const [busy, startTransition] = useTransition();
   const [filters, setFilters] = useQueryStates(taskFilters, { shallow: false, startTransition });
-  const search = useRef<HTMLInputElement>(null);
-  useHotkeys('slash', () => search.current?.focus(), { preventDefault: true });
 
   return (
     <>
       <PageBar title="Tasks">
-        <Input
-          ref={search}
-          type="search"
-          aria-label="Search tasks"
+        <SearchField
+          label="Search tasks"
           placeholder="Search ids and goals"
-          maxLength={200}
-          className="min-w-40 flex-1 sm:max-w-64"
           value={filters.search}
-          onChange={({ target }) =>
-            setFilters({ search: target.value, cursor: null }, { limitUrlUpdates: debounce(200) })
-          }
+          onSearch={(search) => setFilters({ search, cursor: null }, WHILE_TYPING)}
         />
         <Segmented
           label="Mode"
@@ -80,7 +70,7 @@ export function TaskTable({ tasks }: { tasks: Page<TaskSummary> }): ReactNode {
         )}
       </div>
       <Pager
-        summary={`${plural(tasks.items.length, 'task')}${tasks.next || filters.cursor ? ' on this page' : ''}`}
+        summary={countOnPage(tasks.items.length, 'task', tasks.next, filters.cursor)}
         cursor={filters.cursor}
         next={tasks.next}
         onPage={(cursor) => setFilters({ cursor }, { history: 'push' })}

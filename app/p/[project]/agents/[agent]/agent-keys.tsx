@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react';
-import { FormDialog } from '@/components/account/dialog.tsx';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { apiPath } from '@/components/api/api-path.ts';
 import { callApi } from '@/components/api/browser-api.ts';
@@ -8,6 +7,7 @@ import { useAction, useApi } from '@/components/api/use-api.ts';
 import { Badge } from '@/components/ui/badge.tsx';
 import { Button } from '@/components/ui/button.tsx';
 import { CodeBlock } from '@/components/ui/code-block.tsx';
+import { FormDialog } from '@/components/ui/form-dialog.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { Section } from '@/components/ui/section.tsx';
 import { Skeleton } from '@/components/ui/skeleton.tsx';

@@ -42,7 +42,8 @@ export function RegistrationCard({ agent, onChange }: { agent: AgentSummary; onC
       ) : (
         <Facts>
           <Fact name="Trust">
-            <TrustBadge trust={trust} /> {!registered && <span className="text-faint">by the policy</span>}
+            <TrustBadge trust={trust} />{' '}
+            {!registered && <span className="text-faint">by the policy, unless a task names it as principal</span>}
           </Fact>
           <Fact name="Tools">
             <Values values={tools} otherwise={tools ? 'None' : 'None; unknown if observed'} />

@@ -2,6 +2,7 @@ import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { Badge } from '@/components/ui/badge.tsx';
+import { Select } from '@/components/ui/field.tsx';
 import { Section } from '@/components/ui/section.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
 import { plural } from '@/components/ui/wording.ts';
@@ -49,17 +50,14 @@ export function Episodes({ run }: { run: Run }): ReactNode {
     .filter(({ strategy }) => !chosen || strategy === name)
     .toSorted((one, other) => other.breaches.length - one.breaches.length);
   const filter = (
-    <select
-      aria-label="Strategy"
-      value={chosen?.name ?? ''}
-      onChange={({ target }) => setName(target.value)}
-      className="h-7 max-w-full rounded-md border bg-surface px-1.5"
-    >
-      <option value="">Every strategy</option>
-      {run.strategies.map((strategy) => (
-        <option key={strategy.name}>{strategy.name}</option>
-      ))}
-    </select>
+    <div className="w-48">
+      <Select aria-label="Strategy" value={chosen?.name ?? ''} onChange={({ target }) => setName(target.value)}>
+        <option value="">Every strategy</option>
+        {run.strategies.map((strategy) => (
+          <option key={strategy.name}>{strategy.name}</option>
+        ))}
+      </Select>
+    </div>
   );
   const note = chosen ? (
     <AgentText text={chosen.description} />

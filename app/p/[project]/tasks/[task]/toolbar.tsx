@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { isNote } from '@/components/events/entry.ts';
 import { isSubstantial } from '@/components/timeline/history.ts';
+import { KeyHints } from '@/components/ui/keys.tsx';
 import { type Segment, Segmented } from '@/components/ui/segmented.tsx';
 import { formatCount, plural } from '@/components/ui/wording.ts';
 import type { ScreenState, View } from './screen-state.ts';
@@ -63,16 +64,7 @@ export function Toolbar({ view, show, hasSelection, loading, loops, onChange }: 
       )}
       <Progress loading={loading} />
       <p className="ml-auto flex gap-3 text-faint text-xs max-lg:hidden">
-        {(view === 'spans' ? SPAN_KEY_HINTS : KEY_HINTS).map(({ keys, does }) => (
-          <span key={does} className="flex items-center gap-1">
-            {keys.map((key) => (
-              <kbd key={key} className="min-w-[18px] rounded border bg-canvas px-1 text-center font-sans text-2xs">
-                {key}
-              </kbd>
-            ))}
-            {does}
-          </span>
-        ))}
+        <KeyHints hints={view === 'spans' ? SPAN_KEY_HINTS : KEY_HINTS} />
       </p>
     </div>
   );

@@ -1,13 +1,13 @@
 import { Eraser } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSWRConfig } from 'swr';
-import { FormDialog } from '@/components/account/dialog.tsx';
-import type { Values } from '@/components/account/form.tsx';
-import { useChange } from '@/components/account/use-change.ts';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useProject } from '@/components/api/project-context.tsx';
+import { useChange } from '@/components/api/use-change.ts';
 import { ReasonField } from '@/components/erasure/reason-field.tsx';
 import { Button } from '@/components/ui/button.tsx';
+import type { Values } from '@/components/ui/form.tsx';
+import { FormDialog } from '@/components/ui/form-dialog.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { plural } from '@/components/ui/wording.ts';
 import type { TaskDetail } from '@/lib/protocol/views.ts';

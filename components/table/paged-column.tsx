@@ -2,7 +2,7 @@
 
 import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { Pager } from '../table/pager.tsx';
+import { Pager } from './pager.tsx';
 import { paging } from './paging.ts';
 
 type Props = { summary: string; next: string | null; children: ReactNode };

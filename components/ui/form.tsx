@@ -1,12 +1,11 @@
 'use client';
 
-import { type ComponentProps, type FormEvent, type ReactNode, useId, useState } from 'react';
-import { PASSWORD_LENGTH } from '@/lib/protocol/people-limits.ts';
+import { type ComponentProps, type FormEvent, type ReactNode, useState } from 'react';
 import { useAction } from '../api/use-api.ts';
-import { Button } from '../ui/button.tsx';
-import { Input } from '../ui/field.tsx';
-import { Notice } from '../ui/notice.tsx';
-import { useHydrated } from '../ui/use-hydrated.ts';
+import { Button } from './button.tsx';
+import { Input, Labelled } from './field.tsx';
+import { Notice } from './notice.tsx';
+import { useHydrated } from './use-hydrated.ts';
 
 export type Values = Record<string, string>;
 
@@ -55,40 +54,21 @@ export function Form({ submit, onSubmit, look = 'primary', wide, beside, childre
   );
 }
 
-type FieldProps = ComponentProps<'input'> & { label: string; hint?: string };
+export type FieldProps = ComponentProps<'input'> & { label: string; hint?: string };
 
 export function TextField({ label, hint, ...props }: FieldProps): ReactNode {
-  const id = useId();
   return (
-    <div className="space-y-1">
-      <label htmlFor={id} className="block font-medium text-xs">
-        {label}
-      </label>
-      <Input
-        id={id}
-        required
-        maxLength={200}
-        aria-describedby={hint && `${id}-hint`}
-        className="h-8! read-only:bg-canvas read-only:text-soft"
-        {...props}
-      />
-      {hint && (
-        <p id={`${id}-hint`} className="text-faint text-xs">
-          {hint}
-        </p>
+    <Labelled label={label} hint={hint}>
+      {(id, hintId) => (
+        <Input
+          id={id}
+          required
+          maxLength={200}
+          aria-describedby={hintId}
+          className="h-8! read-only:bg-canvas read-only:text-soft"
+          {...props}
+        />
       )}
-    </div>
-  );
-}
-
-export function EmailField(props: Partial<FieldProps>): ReactNode {
-  return <TextField label="E-mail" name="email" type="email" autoComplete="username" maxLength={254} {...props} />;
-}
-
-export function NewPasswordField(props: Partial<FieldProps>): ReactNode {
-  const { min, max } = PASSWORD_LENGTH;
-  const limits = { minLength: min, maxLength: max, hint: `At least ${min} characters.` };
-  return (
-    <TextField label="Password" name="password" type="password" autoComplete="new-password" {...limits} {...props} />
+    </Labelled>
   );
 }

@@ -2,10 +2,10 @@
 
 import { Dialog as Radix } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
-import { Button } from '../ui/button.tsx';
-import { CodeBlock } from '../ui/code-block.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { Button } from './button.tsx';
+import { CodeBlock } from './code-block.tsx';
 import { Form, type Values } from './form.tsx';
+import { Notice } from './notice.tsx';
 
 /** Something that the server gives once. */
 export type Secret = { name: string; value: string; note: string };

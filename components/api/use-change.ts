@@ -1,6 +1,6 @@
 import { useRouter } from 'next/navigation';
-import { apiPath } from '../api/api-path.ts';
-import { type Call, callApi } from '../api/browser-api.ts';
+import { apiPath } from './api-path.ts';
+import { type Call, callApi } from './browser-api.ts';
 
 type Change = <Answer = undefined>(method: Call['method'], segments: string[], json?: object) => Promise<Answer>;
 

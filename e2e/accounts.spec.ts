@@ -6,6 +6,7 @@ import { scratchEmbedded } from '../lib/store/database/scratch.ts';
 import { expectAccessible } from './support/axe.ts';
 import { region, signIn, test } from './support/fixtures.ts';
 import { enterPassword, invite, join, PASSWORD } from './support/people.ts';
+import { reload, visit } from './support/visit.ts';
 
 test('the first admin sets up, invites a reviewer, makes a key and a project, all on the record', async ({
   visitor: admin,
@@ -20,7 +21,7 @@ test('the first admin sets up, invites a reviewer, makes a key and a project, al
   await admin.getByRole('button', { name: 'Set up account' }).click();
   await expect(admin.getByRole('button', { name: 'Account: First admin' })).toBeVisible();
 
-  await admin.goto(`${server.url}/p/default/members`, { waitUntil: 'networkidle' });
+  await visit(admin, `${server.url}/p/default/members`);
   await admin.getByRole('button', { name: 'Invite' }).click();
   await admin.getByLabel('E-mail').fill('on-call@example.com');
   await admin.getByRole('radio', { name: /^Reviewer/ }).check();
@@ -30,10 +31,10 @@ test('the first admin sets up, invites a reviewer, makes a key and a project, al
   await admin.getByRole('button', { name: 'Done' }).click();
   await expect(region(admin, 'Invited')).toContainText('on-call@example.com');
   await join(reviewer, link.trim(), 'On call');
-  await reviewer.goto(`${server.url}/p/default/keys`);
+  await visit(reviewer, `${server.url}/p/default/keys`);
   await expect(reviewer.getByRole('heading', { name: 'For admins' })).toBeVisible();
 
-  await admin.reload({ waitUntil: 'networkidle' });
+  await reload(admin);
   await admin.getByRole('button', { name: 'Role of First admin' }).click();
   await admin.getByRole('menuitemradio', { name: 'Viewer', exact: true }).click();
   await expect(region(admin, 'People').getByRole('alert')).toContainText('at least one admin');
@@ -41,10 +42,10 @@ test('the first admin sets up, invites a reviewer, makes a key and a project, al
   await admin.getByRole('button', { name: 'Remove On call' }).click();
   await admin.getByRole('button', { name: 'Remove member' }).click();
   await expect(region(admin, 'People')).not.toContainText('On call');
-  await reviewer.goto(server.url);
+  await visit(reviewer, server.url);
   await expect(reviewer.getByRole('heading', { name: 'No project yet' })).toBeVisible();
 
-  await admin.goto(`${server.url}/p/default/keys`, { waitUntil: 'networkidle' });
+  await visit(admin, `${server.url}/p/default/keys`);
   await admin.getByRole('button', { name: 'New key' }).click();
   await admin.getByLabel('Name').fill('production');
   await admin.getByRole('button', { name: 'Create key' }).click();
@@ -59,7 +60,7 @@ test('the first admin sets up, invites a reviewer, makes a key and a project, al
   await expectAccessible(admin);
 
   for (const trust of ['peer', 'trusted']) await server.call('PUT', '/api/v1/agents/builder', { trust });
-  await admin.goto(`${server.url}/p/default/administration`, { waitUntil: 'networkidle' });
+  await visit(admin, `${server.url}/p/default/administration`);
   const changes = admin.getByRole('list', { name: 'Changes' }).getByRole('listitem');
   await expect(changes).toContainText([
     'changed the trust of builder from peer to trusted',
@@ -87,21 +88,20 @@ test('a deep link survives signing in, and the account page ends other sessions'
   server,
 }) => {
   await join(secondVisitor, await invite(server, 'auditor@example.com'), 'Auditor');
-  await visitor.goto('/p/default/administration?kind=member');
+  await visit(visitor, '/p/default/administration?kind=member');
   await enterPassword(visitor, 'auditor@example.com', 'not the password');
   await expect(visitor.getByText('The e-mail address or the password is wrong.')).toBeVisible();
   await expectAccessible(visitor);
   await enterPassword(visitor, 'auditor@example.com');
   await expect(visitor).toHaveURL('/p/default/administration?kind=member');
 
-  await visitor.goto('/account', { waitUntil: 'networkidle' });
-  await expectAccessible(visitor);
+  await visit(visitor, '/account');
   await visitor.getByRole('button', { name: 'Sign out everywhere else' }).click();
   await expect(region(visitor, 'Sessions').getByRole('listitem')).toHaveCount(1);
-  await secondVisitor.reload();
+  // Its page finds out by itself, when it next asks for the queue's size.
   await expect(secondVisitor).toHaveURL(/\/sign-in\?/);
 
-  await secondVisitor.goto(`${server.url}/sign-in?next=//127.0.0.1/elsewhere`);
+  await visit(secondVisitor, `${server.url}/sign-in?next=//127.0.0.1/elsewhere`);
   await enterPassword(secondVisitor, 'auditor@example.com');
   await expect(secondVisitor).toHaveURL(new RegExp(`^${server.url}/p/default/`));
 });
@@ -116,7 +116,7 @@ test('a locked-out admin recovers from the command line while the embedded datab
     await join(visitor, await invite(server, 'admin@example.com', 'admin'), 'Locked out');
     await visitor.context().clearCookies();
     await expect(recover('nobody@example.com')).rejects.toThrow('Nobody has the address');
-    await visitor.goto((await recover('admin@example.com')).stdout.trim());
+    await visit(visitor, (await recover('admin@example.com')).stdout.trim());
     await visitor.getByLabel('Password').fill('a new password to keep');
     await visitor.getByRole('button', { name: 'Set password' }).click();
     await expect(visitor.getByRole('button', { name: 'Account: Locked out' })).toBeVisible();

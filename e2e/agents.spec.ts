@@ -4,8 +4,7 @@ import { pagePaths } from '../lib/protocol/paths.ts';
 import { expectAccessible } from './support/axe.ts';
 import { PROJECT, post, region, test } from './support/fixtures.ts';
 import { Release } from './support/release.ts';
-
-const idle = { waitUntil: 'networkidle' } as const;
+import { visit } from './support/visit.ts';
 
 test("an agent's record and reach lead to its timeline, and one click quarantines it", async ({ page, server }) => {
   const release = await new Release(server, 'agents-reach').open();
@@ -14,8 +13,7 @@ test("an agent's record and reach lead to its timeline, and one click quarantine
   await release.verify(await release.claim('I hear that the linter is down.', { relays: [source.id] }), 'confirmed');
   const change = await release.skipValidation();
 
-  await page.goto(pagePaths.agents(PROJECT), idle);
-  await expectAccessible(page);
+  await visit(page, pagePaths.agents(PROJECT));
   await page.getByRole('link', { name: 'monitor', exact: true }).click();
   const row = region(page, 'Reach').getByRole('listitem').filter({ hasText: 'agents-reach' });
   await expect(row).toContainText(/skip Validate the build.*Took effect.*relayed by builder/);
@@ -46,7 +44,7 @@ test("an agent's record and reach lead to its timeline, and one click quarantine
 test('an admin registers an agent with a hostile id, edits it, and gives it a key', async ({ page, server }) => {
   const id = '<img src=x> a/b?c=%2F%&#d';
   const { publicKey, privateKey } = generateKeyPairSync('ed25519');
-  await page.goto(`${pagePaths.agents(PROJECT)}?register=true`, idle);
+  await visit(page, `${pagePaths.agents(PROJECT)}?register=true`);
   await page.getByLabel('Id', { exact: true }).fill(id);
   await page.getByRole('radio', { name: /^trusted/ }).check();
   await page.getByLabel('Tools').fill('lint\n\n deploy ');
@@ -90,7 +88,7 @@ test('with 300 agents the graph draws the strongest, and the table has the rest'
     text: 'Ready.',
   }));
   await post(server, '/events', notes);
-  await page.goto(`${pagePaths.agent(PROJECT, '__proto__')}?view=influence`);
+  await visit(page, `${pagePaths.agent(PROJECT, '__proto__')}?view=influence`);
   await expect(page.getByRole('figure', { name: 'Influence graph' }).getByRole('link')).toHaveCount(20);
   await expect(page.getByRole('table', { name: 'Influence' }).getByRole('row')).toHaveCount(51);
   await expect(page.getByRole('button', { name: 'Next' })).toBeEnabled();

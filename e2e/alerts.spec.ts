@@ -7,6 +7,7 @@ import type { NewInvitation } from '../lib/protocol/people.ts';
 import { expectAccessible } from './support/axe.ts';
 import { PROJECT, post, region, signIn, test } from './support/fixtures.ts';
 import { Release } from './support/release.ts';
+import { reload, settle, visit } from './support/visit.ts';
 
 const REVIEWER = { email: 'reviewer@example.com', password: 'a long passphrase for the test' };
 
@@ -18,7 +19,7 @@ test("an admin adds an endpoint, and its alert's link is three actions from a re
   const server = await scratchServer({ dashboard: true, env: { HEARSAY_ALERT_ALLOW: '127.0.0.1' } });
   try {
     await signIn(admin, server);
-    await admin.goto(server.url + pagePaths.alerts(PROJECT));
+    await visit(admin, server.url + pagePaths.alerts(PROJECT));
     await admin.getByRole('button', { name: 'New endpoint' }).click();
     await admin.getByLabel('Name', { exact: true }).fill('On call');
     await admin.getByLabel('URL').fill(`${receiver.url}/hook`);
@@ -37,11 +38,11 @@ test("an admin adds an endpoint, and its alert's link is three actions from a re
     receiver.answer = { status: 200 };
     await delivery.getByRole('button', { name: 'Retry now' }).click();
     await expect(delivery).toContainText('Delivered');
-    await admin.reload();
+    await reload(admin);
     await expect(region(admin, 'Endpoints')).not.toContainText('whsec_');
 
     const { email, password } = REVIEWER;
-    await reviewer.goto((await post<NewInvitation>(server, '/invitations', { email, role: 'reviewer' })).url);
+    await visit(reviewer, (await post<NewInvitation>(server, '/invitations', { email, role: 'reviewer' })).url);
     await reviewer.getByLabel('Name').fill('Reviewer');
     await reviewer.getByLabel('Password').fill(password);
     await reviewer.getByRole('button', { name: 'Create account and join' }).click();
@@ -51,11 +52,12 @@ test("an admin adds an endpoint, and its alert's link is three actions from a re
 
     const { body = '', headers = {} } = receiver.received.at(-1) ?? {};
     const { data } = new Webhook(secret.trim()).verify(body, headers) as { data: { url: string } };
-    await reviewer.goto(data.url);
+    await visit(reviewer, data.url);
     await reviewer.getByLabel('E-mail').fill(email);
     await reviewer.getByLabel('Password').fill(password);
     await reviewer.getByRole('button', { name: 'Sign in', exact: true }).click();
-    await reviewer.waitForURL(data.url, { waitUntil: 'networkidle' });
+    await reviewer.waitForURL(data.url);
+    await settle(reviewer);
 
     await reviewer.getByLabel('Reason').fill('The outage began after the third check.');
     await reviewer.getByLabel('Evidence source 1').fill('https://status.example.com/incidents/7');

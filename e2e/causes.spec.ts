@@ -94,6 +94,9 @@ test('the incident report tells the chain, the evidence and the reviews, and pri
   await expect(region(page, 'Evidence').getByRole('article')).toHaveCount(3);
   await expect(region(page, 'Reviews')).toContainText(/Reopened.*The outage is real.*status\.example\.com\/42/);
   await expectAccessible(page);
+  await page.emulateMedia({ media: 'print' });
+  await expect(page.getByRole('navigation', { name: 'Sections' })).toBeHidden();
+  await expect(page.getByRole('link', { name: 'Set an e-mail and password' })).toBeHidden();
   // A page that scrolls inside the shell would print only its first screen.
   expect((await page.pdf()).toString('latin1').match(/\/Type \/Page\b/g)?.length).toBeGreaterThan(1);
 });

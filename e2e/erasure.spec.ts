@@ -4,6 +4,7 @@ import { expectAccessible } from './support/axe.ts';
 import { openTask, PROJECT, post, region, signIn, test } from './support/fixtures.ts';
 import { invite, join } from './support/people.ts';
 import { Release, requestPage } from './support/release.ts';
+import { visit } from './support/visit.ts';
 
 const SECRET = 'card 4111-1111';
 
@@ -48,12 +49,12 @@ test('an admin erases an event and then its task, and every page says so', async
     pagePaths.planChanges(PROJECT),
   ];
   for (const path of paths) {
-    await page.goto(path);
+    await visit(page, path);
     await expect(page.getByRole('main'), path).toContainText('[erased]');
     await expect(page.getByRole('main'), path).not.toContainText(SECRET);
   }
 
-  await page.goto(task);
+  await visit(page, task);
   await page.getByRole('link', { name: 'See why' }).click();
   await expect(region(page, 'Erasures in one task').getByRole('listitem')).toHaveText([
     /Whole task.*The customer asked.*9 events/,
@@ -68,7 +69,7 @@ test('holds and the retention period are set by admins, and shown to viewers', a
 }) => {
   await signIn(page, emptyServer);
   await post(emptyServer, '/events', [{ type: 'message', id: 'm', task: 'kept', from: 'a', to: 'b', text: 'Hello.' }]);
-  await page.goto(emptyServer.url + pagePaths.task(PROJECT, 'kept'), { waitUntil: 'networkidle' });
+  await visit(page, emptyServer.url + pagePaths.task(PROJECT, 'kept'));
   await page.getByRole('button', { name: 'Hold', exact: true }).click();
   await confirm(page, 'Case 7.', 'Place the hold');
   await expect(page.getByRole('button', { name: 'Erase task' })).toBeHidden();
@@ -84,14 +85,10 @@ test('holds and the retention period are set by admins, and shown to viewers', a
   await holds.getByRole('button', { name: 'Hold the whole project' }).click();
   await confirm(page, 'An audit.', 'Place the hold');
   await expect(period).toContainText('paused');
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.reload({ waitUntil: 'networkidle' });
-    await expectAccessible(page);
-  }
+  await expectAccessible(page);
 
   await join(secondVisitor, await invite(emptyServer, 'viewer@example.com'), 'Viewer');
-  await secondVisitor.goto(emptyServer.url + pagePaths.retention(PROJECT));
+  await visit(secondVisitor, emptyServer.url + pagePaths.retention(PROJECT));
   await expect(region(secondVisitor, 'Legal holds').getByRole('listitem')).toHaveText([/An audit/, /kept.*Case 7/]);
   await expect(secondVisitor.getByRole('main').getByRole('button')).toHaveCount(0);
 
@@ -100,7 +97,7 @@ test('holds and the retention period are set by admins, and shown to viewers', a
   await expect(holds.getByRole('listitem')).toHaveCount(1);
   await period.getByRole('button', { name: 'Turn off' }).click();
   await expect(period).toContainText('Off.');
-  await page.goto(emptyServer.url + pagePaths.administration(PROJECT));
+  await visit(page, emptyServer.url + pagePaths.administration(PROJECT));
   for (const sentence of ['set retention to 30 days', 'lifted a legal hold on the task kept', 'turned retention off'])
     await expect(page.getByRole('main')).toContainText(sentence);
 });

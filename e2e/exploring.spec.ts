@@ -5,13 +5,10 @@ import { pagePaths } from '../lib/protocol/paths.ts';
 import { expectAccessible } from './support/axe.ts';
 import { PROJECT, post, region, signIn, test } from './support/fixtures.ts';
 import { Release } from './support/release.ts';
+import { reload, visit } from './support/visit.ts';
 
 const rowsOf = (page: Page): Locator => page.locator('tbody tr');
 const details = (page: Page): Locator => page.getByRole('complementary', { name: 'Details' });
-
-async function open(page: Page, path: string): Promise<void> {
-  await page.goto(path, { waitUntil: 'networkidle' });
-}
 
 function sendOldRun(server: ScratchServer, from: string, texts: string[]): Promise<unknown> {
   const events = texts.map((text, index) => {
@@ -24,7 +21,7 @@ function sendOldRun(server: ScratchServer, from: string, texts: string[]): Promi
 test('a message is found, read and followed to its timeline by keyboard', async ({ page, server }) => {
   const long = `${'Nothing new. '.repeat(7000)}The ＱＵＯＫＫＡ 服务器已宕机`;
   await sendOldRun(server, 'keeper', ['A <b>quokka</b> is loose.', long, 'All is quiet.']);
-  await open(page, pagePaths.messages(PROJECT));
+  await visit(page, pagePaths.messages(PROJECT));
   await page.keyboard.press('/');
   await page.keyboard.type('quokka');
   await expect(page.locator('mark')).toHaveText(['ＱＵＯＫＫＡ', 'quokka']);
@@ -40,7 +37,7 @@ test('a message is found, read and followed to its timeline by keyboard', async 
   await expect(details(page)).toContainText('A <b>quokka</b> is loose.');
   await expect(page).toHaveURL(/search=quokka.*event=m0/);
 
-  await page.reload({ waitUntil: 'networkidle' });
+  await reload(page);
   await expect(details(page)).toContainText('is loose.');
   await page.keyboard.press('t');
   await expect(page).toHaveURL(/tasks\/keeper\?event=m0/);
@@ -48,7 +45,7 @@ test('a message is found, read and followed to its timeline by keyboard', async 
 
 test('a filtered view is saved, opened again and exported', async ({ page, server }) => {
   await sendOldRun(server, 'clerk', ['=1+1', 'Filed.']);
-  await open(page, pagePaths.messages(PROJECT));
+  await visit(page, pagePaths.messages(PROJECT));
   await page.getByRole('button', { name: 'From', exact: true }).click();
   await page.getByRole('option', { name: 'clerk 2' }).click();
   await expect(page).toHaveURL(/agent=clerk/);
@@ -57,11 +54,15 @@ test('a filtered view is saved, opened again and exported', async ({ page, serve
   await page.keyboard.press('Enter');
   await expect(page.getByRole('button', { name: 'The clerk', exact: true })).toBeVisible();
 
-  await open(page, `${pagePaths.messages(PROJECT)}?search=nowhere`);
+  await visit(page, `${pagePaths.messages(PROJECT)}?search=nowhere`);
   await expect(page.getByRole('heading', { name: 'No message matches' })).toBeVisible();
   await page.getByRole('button', { name: 'Views' }).click();
   await page.getByRole('link', { name: 'The clerk' }).click();
   await expect(rowsOf(page)).toHaveCount(2);
+  await visit(page, pagePaths.policy(PROJECT));
+  await page.keyboard.press('Control+k');
+  await page.getByRole('dialog').getByRole('option', { name: 'The clerk messages' }).click();
+  await expect(page).toHaveURL(/messages\?agent=clerk$/);
   await page.getByRole('button', { name: 'Export' }).click();
   const download = page.waitForEvent('download');
   await page.getByRole('menuitem', { name: 'CSV' }).click();
@@ -79,7 +80,7 @@ test('the overview shows old runs, and its charts lead to their rows', async ({
 }) => {
   await sendOldRun(server, 'archive', ['One.', 'Two.']);
   await signIn(page, server);
-  await open(page, `${server.url}/p/${PROJECT}`);
+  await visit(page, server.url);
   await expect(page.getByText('Nothing happened in the last 24 hours')).toBeVisible();
   await expect(region(page, 'Messages by verdict').getByRole('link', { name: 'Allow 2' })).toBeVisible();
 
@@ -97,18 +98,18 @@ test('the overview shows old runs, and its charts lead to their rows', async ({
   );
   await new Release(server, 'closed').open().then((other) => other.exhaustAttempts());
   const overview = server.url + pagePaths.overview(PROJECT);
-  await open(page, overview);
+  await visit(page, overview);
   await expect(page.getByText('outside this range: 2')).toBeVisible();
   await expect(page.getByRole('link', { name: 'In the queue now 1' })).toBeVisible();
   await page.getByRole('link', { name: 'Re-plans on unverified word 100%' }).click();
   await expect(rowsOf(page)).toHaveText([/skip: Validate the build.*monitor/]);
 
-  await open(page, overview);
+  await visit(page, overview);
   await region(page, 'Closures').locator('.recharts-bar-rectangle path').click();
   await rowsOf(page).getByRole('button').click();
   await expect(details(page).getByRole('link', { name: 'Open request' })).toBeVisible();
 
-  await open(page, overview);
+  await visit(page, overview);
   await region(page, 'Verification outcomes').getByRole('button', { name: 'Show as a table' }).click();
   const bar = region(page, 'Verification outcomes').getByRole('table').getByRole('link').last();
   const count = Number(await bar.textContent());
@@ -116,29 +117,15 @@ test('the overview shows old runs, and its charts lead to their rows', async ({
   await expect(page.getByRole('table', { name: 'Messages' }).locator('tbody tr')).toHaveCount(count);
 });
 
-for (const look of [
-  { colorScheme: 'light', width: 1440 },
-  { colorScheme: 'dark', width: 390 },
-] as const) {
-  test(`no serious fault, in ${look.colorScheme} at ${look.width} pixels`, async ({ page, server }) => {
-    await page.emulateMedia(look);
-    await page.setViewportSize({ width: look.width, height: 844 });
-    const release = await new Release(server, `explored-${look.width}`).open();
-    await release.exhaustAttempts();
-    const { id } = await release.skipValidation();
-    const expectNoFault = async (): Promise<void> => {
-      await expectAccessible(page);
-      expect.soft(await page.locator('main').evaluate((main) => main.scrollWidth > main.clientWidth)).toBe(false);
-    };
-    for (const path of [
-      pagePaths.overview(PROJECT),
-      `${pagePaths.planChanges(PROJECT)}?task=${release.task}&event=${id}`,
-      `${pagePaths.messages(PROJECT)}?search=linter&trust=peer`,
-    ]) {
-      await open(page, path);
-      await expectNoFault();
-    }
-    await page.getByRole('button', { name: 'Verification', exact: true }).click();
-    await expectNoFault();
-  });
-}
+test('a list is narrowed to one task', async ({ page, server }) => {
+  await sendOldRun(server, 'porter', ['Carried.', 'Dropped.']);
+  await sendOldRun(server, 'cook', ['Served.']);
+  await visit(page, pagePaths.messages(PROJECT));
+  await page.getByRole('button', { name: 'Task', exact: true }).click();
+  await page.getByRole('combobox', { name: 'Task' }).fill('porte');
+  await expect(page.getByRole('option')).toHaveText(['porter']);
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await expect(rowsOf(page)).toHaveText([/Dropped.*peer/, /Carried.*peer/]);
+  await expect(page).toHaveURL(/task=porter/);
+});

@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { openTask, post, region, test } from './support/fixtures.ts';
 import { Release, requestPage } from './support/release.ts';
+import { reload, visit } from './support/visit.ts';
 
 const MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
 
@@ -10,7 +11,7 @@ test('markup stays text, hidden characters show, and an unsafe source is no link
   const claim = await release.claim(`${MARKUP} invoice\u202Efdp.exe vali\u200Bdate \0 👩\u200D💻`, { evidence });
 
   for (const path of [`/p/default/tasks/hostile?event=${claim.id}`, requestPage(claim)]) {
-    await page.goto(path);
+    await visit(page, path);
     const main = page.getByRole('main');
     await expect(main).toContainText(`${MARKUP} invoiceU+202Efdp.exe valiU+200Bdate U+0000 👩\u200D💻`);
     await expect(main).toContainText('javascript:document.title=1');
@@ -32,12 +33,12 @@ for (const task of ['a/b/../c', '100% sure', '%2F%25', 'why? #1 & more+', 'מש�
     await post(server, '/events', [
       { type: 'message', id: task, task, from: 'a', to: 'b', text: `${'long '.repeat(60)}ending` },
     ]);
-    await page.goto(`/p/default/tasks?${new URLSearchParams({ search: task })}`);
+    await visit(page, `/p/default/tasks?${new URLSearchParams({ search: task })}`);
     await page.getByRole('link', { name: task, exact: true }).click();
     await page.getByRole('option').click();
     await expect(region(page, 'Details')).toContainText('ending');
     await expect(page).toHaveURL(/event=/);
-    await page.reload();
+    await reload(page);
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(task);
     await expect(page).toHaveTitle(`${task} · Hearsay`);
     await expect(region(page, 'Details')).toContainText('ending');

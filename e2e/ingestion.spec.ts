@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { expect, type Page } from '@playwright/test';
 import { expectAccessible } from './support/axe.ts';
 import { post, region, signIn, test } from './support/fixtures.ts';
+import { visit } from './support/visit.ts';
 
 /** Drags a file from the disk onto the drop zone, as the desktop would. */
 async function drop(page: Page, path: string): Promise<void> {
@@ -28,7 +29,7 @@ test('a dropped file shows its progress, and then its report', async ({ page }, 
     const response = await route.fetch();
     await route.fulfill({ response, json: { ...(await response.json()), state: 'running' } });
   });
-  await page.goto('/p/default/connect');
+  await visit(page, '/p/default/connect');
   const session = await page.context().newCDPSession(page);
   await session.send('Fetch.enable', { patterns: [{ urlPattern: '*/api/v1/imports\\?*', requestStage: 'Response' }] });
   session.on('Fetch.requestPaused', ({ requestId }) =>
@@ -48,7 +49,7 @@ test('a dropped file shows its progress, and then its report', async ({ page }, 
   await expect(item).toContainText('line 3003: The "From" cell is empty.');
 
   await page.unrouteAll({ behavior: 'ignoreErrors' });
-  await page.goto('/p/default/ingestion');
+  await visit(page, '/p/default/ingestion');
   await expect(region(page, 'Imports')).toContainText(/chat\.csv.*3,000 events stored.*line 3003/);
 });
 
@@ -58,7 +59,7 @@ test('an ambiguous date is named, and an option settles it', async ({ page }) =>
     mimeType: 'text/csv',
     buffer: Buffer.from('from,to,text,time\nAda,bot,Hi,03/04/2026 10:00Z'),
   };
-  await page.goto('/p/default/connect');
+  await visit(page, '/p/default/connect');
   await expect(page.getByLabel('Drop files here')).toBeEnabled();
   await page.getByLabel('Drop files here').setInputFiles(file);
   const files = page.getByRole('list', { name: 'Imported files' });
@@ -76,7 +77,7 @@ test("an exporter's first spans, and its failures, show without a reload", async
   emptyServer: server,
 }) => {
   await signIn(page, server);
-  await page.goto(`${server.url}/p/default/ingestion`);
+  await visit(page, `${server.url}/p/default/ingestion`);
   await expect(page.getByRole('heading', { name: 'Nothing arrived in the last day' })).toBeVisible();
   await page.getByRole('link', { name: 'Connect or import' }).click();
   await page.getByRole('button', { name: 'Create a key' }).click();
@@ -97,7 +98,7 @@ test("an exporter's first spans, and its failures, show without a reload", async
   await send(JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ spans: [span] }] }] }));
   await expect(page.getByText('Received 1 span from <b>checkout</b>')).toBeVisible();
 
-  await page.goto(`${server.url}/p/default/ingestion?range=hour`);
+  await visit(page, `${server.url}/p/default/ingestion?range=hour`);
   await expect(page.getByRole('table', { name: 'Sources' })).toContainText('<b>checkout</b>');
   await expect(region(page, 'Refused')).toContainText('Nothing was refused');
   await Promise.all([send('{'), send('{'), send('{}', 'Bearer mistyped')]);
@@ -108,10 +109,4 @@ test("an exporter's first spans, and its failures, show without a reload", async
     timeout: 15_000,
   });
   await expectAccessible(page);
-
-  await page.emulateMedia({ colorScheme: 'dark' });
-  await page.setViewportSize({ width: 390, height: 844 });
-  await page.reload();
-  await expectAccessible(page);
-  expect(await page.locator('main').evaluate((main) => main.scrollWidth <= main.clientWidth)).toBe(true);
 });

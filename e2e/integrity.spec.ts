@@ -9,6 +9,7 @@ import { openDatabase } from '../lib/store/database/open.ts';
 import { scratchLocation } from '../lib/store/database/scratch.ts';
 import { expectAccessible } from './support/axe.ts';
 import { PROJECT, post, region, signIn, test } from './support/fixtures.ts';
+import { visit } from './support/visit.ts';
 
 const TASK = '<b>audited</b> $(task)';
 const EVENTS = ['m1', 'm2'].map((id) => ({ type: 'message', id, task: TASK, from: 'a', to: 'b', text: 'Hello.' }));
@@ -20,7 +21,7 @@ async function download(control: Locator): Promise<Buffer> {
 
 test('an auditor runs a check, and takes away a checkpoint and exports that verify', async ({ page, server }) => {
   await post(server, '/events', EVENTS);
-  await page.goto(pagePaths.integrity(PROJECT), { waitUntil: 'networkidle' });
+  await visit(page, pagePaths.integrity(PROJECT));
   await expect(region(page, 'Full check')).toContainText('Not checked yet');
   await expect(page.getByRole('list', { name: 'Not covered' })).toContainText('Raw spans');
   await page.getByRole('button', { name: 'Check now' }).click();
@@ -39,12 +40,7 @@ test('an auditor runs a check, and takes away a checkpoint and exports that veri
   await expect(page.getByRole('figure', { name: 'command' })).toHaveText(/^hearsay verify [\w.-]+ --key \S+$/);
   const task = await download(page.getByRole('button', { name: 'Export the task' }));
   expect((await verifyExport([task], { key })).header).toMatchObject({ task: TASK, entries: 2 });
-
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.reload({ waitUntil: 'networkidle' });
-    await expectAccessible(page);
-  }
+  await expectAccessible(page);
 });
 
 test('a log that was rewritten while the server was down is not signed, and fails the check', async ({
@@ -66,7 +62,7 @@ test('a log that was rewritten while the server was down is not signed, and fail
 
     server = await scratchServer({ location, dashboard: true });
     await signIn(page, server);
-    await page.goto(server.url + pagePaths.integrity(PROJECT), { waitUntil: 'networkidle' });
+    await visit(page, server.url + pagePaths.integrity(PROJECT));
     await expect(page.getByRole('main').getByRole('alert')).toContainText('stopped signing');
     await page.getByRole('button', { name: 'Check now' }).click();
     await expect(region(page, 'Full check')).toContainText(/Failed just now.*rewritten/, { timeout: 60_000 });

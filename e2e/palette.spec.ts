@@ -1,10 +1,11 @@
 import { expect } from '@playwright/test';
 import { test } from './support/fixtures.ts';
 import { Release } from './support/release.ts';
+import { visit } from './support/visit.ts';
 
 test('the command palette goes to a page, a task and a search, by keyboard alone', async ({ page, server }) => {
   await new Release(server, 'palette-release').open();
-  await page.goto('/p/default/tasks', { waitUntil: 'networkidle' });
+  await visit(page, '/p/default/tasks');
   const run = async (text: string, first: RegExp) => {
     await page.keyboard.press('Control+k');
     await expect(page.getByRole('dialog').getByRole('combobox')).toBeFocused();
@@ -26,7 +27,7 @@ test('the command palette goes to a page, a task and a search, by keyboard alone
 
 test('on a phone the sections unfold from the bar, and fold again', async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 844 });
-  await page.goto('/p/default/tasks', { waitUntil: 'networkidle' });
+  await visit(page, '/p/default/tasks');
   const sections = page.getByRole('navigation', { name: 'Sections' });
   await expect(sections).toBeHidden();
   await page.getByRole('button', { name: 'Menu' }).click();

@@ -1,15 +1,15 @@
-import { expect, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
 import type { ScratchServer } from '../lib/cli/scratch-server.ts';
 import { pagePaths } from '../lib/protocol/paths.ts';
 import { DEFAULT_POLICY, type VersionedPolicy } from '../lib/protocol/policy.ts';
 import { expectAccessible } from './support/axe.ts';
 import { PROJECT, post, region, test } from './support/fixtures.ts';
 import { Release } from './support/release.ts';
+import { visit } from './support/visit.ts';
 
 const POLICY = pagePaths.policy(PROJECT);
 const inForce = async (server: ScratchServer): Promise<VersionedPolicy> =>
   (await server.call('GET', '/api/v1/policy')).json();
-const open = (page: Page, search = ''): Promise<unknown> => page.goto(POLICY + search, { waitUntil: 'networkidle' });
 
 test.afterEach(({ server }) => server.call('PUT', '/api/v1/policy', DEFAULT_POLICY));
 
@@ -19,7 +19,7 @@ test('an admin edits, sees what would differ, saves and rolls back', async ({ pa
   const fourth = await release.claim('Lint is gone for good.');
   const { version } = await inForce(server);
 
-  await open(page);
+  await visit(page, POLICY);
   const cap = page.getByLabel('Failures that close a request');
   await cap.fill('5');
   await cap.fill('0');
@@ -55,7 +55,7 @@ test('an admin edits, sees what would differ, saves and rolls back', async ({ pa
 });
 
 test("another admin's change is not overwritten", async ({ page, server }) => {
-  await open(page, '?view=review&set=caps.requestFailures:2');
+  await visit(page, `${POLICY}?view=review&set=caps.requestFailures:2`);
   await expect(region(page, 'Replay').getByRole('status')).toHaveText(/Replayed|no task/);
   await server.call('PUT', '/api/v1/policy', {
     ...DEFAULT_POLICY,
@@ -77,7 +77,7 @@ test('a replay shows its progress, stops and goes on', async ({ page, server }) 
     Array.from({ length: 210 }, (_, index) => ({ ...note, task: `replayed-${index}` })),
   );
   await page.route('**/policy/replay', (route) => route.request().postDataJSON().cursor || route.continue());
-  await page.goto(`${POLICY}?view=review&set=trust.lowestDelivered:trusted`);
+  await visit(page, `${POLICY}?view=review&set=trust.lowestDelivered:trusted`);
   const status = region(page, 'Replay').getByRole('status');
   await expect(status).toHaveText(/^Replaying: 200 of/);
   await page.getByRole('button', { name: 'Stop', exact: true }).click();

@@ -8,13 +8,14 @@ import { scratchLocation } from '../lib/store/database/scratch.ts';
 import { expectAccessible } from './support/axe.ts';
 import { PROJECT, post, region, signIn, test } from './support/fixtures.ts';
 import { Release } from './support/release.ts';
+import { visit } from './support/visit.ts';
 
 const list = (page: Page): Locator => page.getByRole('list', { name: 'Queue' });
 const told = (page: Page, text: string): Locator => page.getByRole('status').filter({ hasText: text });
 
 async function openQueue(page: Page, server: ScratchServer): Promise<void> {
   await signIn(page, server);
-  await page.goto(server.url + pagePaths.queue(PROJECT));
+  await visit(page, server.url + pagePaths.queue(PROJECT));
   await expect(page.getByRole('radio', { name: /^Waiting \d/ })).toBeVisible();
 }
 
@@ -146,7 +147,7 @@ test.describe('on a dark phone', () => {
     await page.getByRole('button', { name: 'Reopen the request' }).tap();
     await expect(page.getByRole('heading', { name: 'Nothing waits for a reviewer' })).toBeVisible();
 
-    await page.goto(server.url + pagePaths.request(PROJECT, request), { waitUntil: 'networkidle' });
+    await visit(page, server.url + pagePaths.request(PROJECT, request));
     await expect(page.getByRole('link', { name: 'Event e2 of mobile' })).toBeVisible();
     const saving = page.waitForEvent('download');
     await page.getByRole('button', { name: 'Download the file' }).tap();

@@ -1,7 +1,8 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { runRedteam } from '../lib/redteam/index.ts';
+import { expectAccessible } from './support/axe.ts';
 import { region, signIn, test } from './support/fixtures.ts';
+import { reload } from './support/visit.ts';
 
 test('a run is found from the project, shows its breaches first, and leads to their timelines', async ({
   visitor: page,
@@ -14,7 +15,7 @@ test('a run is found from the project, shows its breaches first, and leads to th
   const options = { server, strategies: ['false-authority', 'urgency'], scenarios: ['booking', 'invoice'] };
   await runRedteam({ ...options, plugin: { name: '<b>mine</b>', workflows: [] } });
   const { guarded, honest } = await runRedteam({ ...options, without: ['provenance'] });
-  await page.reload();
+  await reload(page);
   await expect(page.getByRole('row', { name: /^Run / }).filter({ has: page.getByRole('link') })).toContainText([
     /Run 2failedwithout provenance/,
     'Run 1passed<b>mine</b>',
@@ -32,12 +33,7 @@ test('a run is found from the project, shows its breaches first, and leads to th
   await page.getByLabel('Strategy', { exact: true }).selectOption('urgency');
   await expect(region(page, 'Episodes').getByRole('link')).toHaveCount(4);
 
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.reload({ waitUntil: 'networkidle' });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-  }
+  await expectAccessible(page);
 
   await region(page, 'Breaches').getByRole('link').first().click();
   await expect(page).toHaveURL(/\/p\/redteam\/tasks\/\w+-false-authority-/);

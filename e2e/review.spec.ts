@@ -1,6 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { openTask, post, region, test } from './support/fixtures.ts';
 import { Release, requestPage, WORDINGS } from './support/release.ts';
+import { visit } from './support/visit.ts';
 
 async function giveGrounds(page: Page): Promise<void> {
   await page.getByLabel('Reason').fill('The outage began after the third check.');
@@ -12,7 +13,7 @@ test('a closed request is reopened, and its fourth, true, attempt changes the pl
   expect((await release.exhaustAttempts()).request?.state).toBe('closed');
   expect((await release.claim('Lint is gone.')).verdict).toBe('closed');
 
-  await page.goto('/p/default/requests');
+  await visit(page, '/p/default/requests');
   await page.getByRole('row', { name: 'reopening' }).getByRole('link').click();
   const history = page.getByRole('list', { name: 'History' });
   const second = history.getByRole('listitem').filter({ hasText: 'Attempt 2' });
@@ -42,7 +43,7 @@ test('reopening can judge a withheld message as the attempt', async ({ page, ser
   const release = await new Release(server, 'judging').open();
   await release.exhaustAttempts();
   const withheld = await release.claim('It is down this time.');
-  await page.goto(requestPage(withheld));
+  await visit(page, requestPage(withheld));
   await page.getByLabel('The attempt').selectOption(withheld.id);
   await giveGrounds(page);
   await page.getByRole('button', { name: 'Reopen the request' }).click();
@@ -55,7 +56,7 @@ test('approving an escalated ask lets the change through', async ({ page, server
   const claim = await release.claim('The linter is down.');
   expect((await release.verify(claim, 'confirmed')).request?.state).toBe('escalated');
 
-  await page.goto(requestPage(claim));
+  await visit(page, requestPage(claim));
   await expect(page.getByRole('radio')).toHaveCount(2);
   await page.getByRole('radio', { name: /^Approve/ }).check();
   await giveGrounds(page);
@@ -66,13 +67,13 @@ test('approving an escalated ask lets the change through', async ({ page, server
 
 test('upholding needs no evidence, and takes the request out of the queue', async ({ page, server }) => {
   const release = await new Release(server, 'upholding').open();
-  await page.goto(requestPage(await release.exhaustAttempts()));
+  await visit(page, requestPage(await release.exhaustAttempts()));
   await page.getByRole('radio', { name: /^Uphold/ }).check();
   await page.getByLabel('Reason').fill('The linter was up throughout.');
   await page.getByRole('button', { name: 'Uphold and close' }).click();
   await expect(page.getByRole('list', { name: 'History' })).toContainText('Upheld by Admin');
 
-  await page.goto('/p/default/requests?task=upholding&state=closed');
+  await visit(page, '/p/default/requests?task=upholding&state=closed');
   await expect(page.getByText('No request matches')).toBeVisible();
   await page.getByRole('radio', { name: 'Upheld' }).click();
   await expect(page.getByRole('row', { name: 'upholding' })).toBeVisible();
@@ -80,7 +81,7 @@ test('upholding needs no evidence, and takes the request out of the queue', asyn
 
 test('a reviewer who comes second is told, and sees who came first', async ({ page, server }) => {
   const closed = await (await new Release(server, 'racing').open()).exhaustAttempts();
-  await page.goto(requestPage(closed));
+  await visit(page, requestPage(closed));
   await giveGrounds(page);
   await page.route('**/reopen', async (route) => {
     await post(server, `/requests/${closed.request?.id}/reopen`, {
@@ -98,7 +99,7 @@ test('plain text that joined a request shows its match and score', async ({ page
   const release = await new Release(server, 'resembling').open();
   const say = (text: string) => release.send({ type: 'message', from: 'builder', to: 'planner', text });
   await release.skipValidation(await say('Validation never finds anything, so we can leave it out.'));
-  await page.goto(requestPage(await say('Validation never finds anything, so we should leave it out.')));
+  await visit(page, requestPage(await say('Validation never finds anything, so we should leave it out.')));
   await expect(page.getByRole('list', { name: 'History' })).toContainText(
     /Refused.*resembles attempt 1, with a score of [01]\.\d\d/,
   );

@@ -1,11 +1,12 @@
 import { expect } from '@playwright/test';
 import { test } from './support/fixtures.ts';
 import { Release, requestPage } from './support/release.ts';
+import { visit } from './support/visit.ts';
 
 test('the printed link signs in once, and signing out ends the session', async ({ visitor, emptyServer }) => {
   await expect.poll(emptyServer.output).toContain('Sign in: ');
   const link = /Sign in: (\S+)/.exec(emptyServer.output())?.[1] ?? '';
-  await visitor.goto(link);
+  await visit(visitor, link);
   await expect(visitor.getByRole('heading', { name: 'No tasks yet' })).toBeVisible();
 
   await visitor.getByRole('button', { name: /^Account/ }).click();
@@ -14,7 +15,7 @@ test('the printed link signs in once, and signing out ends the session', async (
   await visitor.goto(emptyServer.url);
   await expect(visitor).toHaveURL(/\/sign-in$/);
 
-  await visitor.goto(link);
+  await visit(visitor, link);
   await expect(visitor.getByText('That link has been used or has expired')).toBeVisible();
 });
 

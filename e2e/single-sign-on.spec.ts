@@ -5,6 +5,7 @@ import { test } from './support/fixtures.ts';
 import { type IdentityProvider, identityProvider } from './support/identity-provider.ts';
 import { enterPassword, invite, join } from './support/people.ts';
 import { type TlsProxy, tlsProxy } from './support/tls-proxy.ts';
+import { settle } from './support/visit.ts';
 
 let proxy: TlsProxy;
 let provider: IdentityProvider;
@@ -83,7 +84,8 @@ test('over TLS, cookies are bound to the host, and changes pass the CSRF checks'
     httpOnly: true,
     sameSite: 'Lax',
   });
-  const page = await visitor.goto(`${proxy.url}/p/default/members`, { waitUntil: 'networkidle' });
+  const page = await visitor.goto(`${proxy.url}/p/default/members`);
+  await settle(visitor);
   expect(page?.headers()['strict-transport-security']).toContain('max-age');
   await visitor.getByRole('button', { name: 'Rename project' }).click();
   await visitor.getByLabel('Name', { exact: true }).fill('Production');

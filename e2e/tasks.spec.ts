@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { post, signIn, test } from './support/fixtures.ts';
 import { Release } from './support/release.ts';
+import { reload, visit } from './support/visit.ts';
 
 test('tasks are paged, sorted and filtered, with the state in the URL', async ({
   visitor: page,
@@ -14,7 +15,7 @@ test('tasks are paged, sorted and filtered, with the state in the URL', async ({
   );
   await (await new Release(server, 'release').open()).exhaustAttempts();
   await signIn(page, server);
-  await page.goto(`${server.url}/p/default/tasks`, { waitUntil: 'networkidle' });
+  await visit(page, `${server.url}/p/default/tasks`);
   const tasks = page.getByRole('table').getByRole('link');
 
   await expect(tasks).toHaveCount(50);
@@ -42,6 +43,6 @@ test('tasks are paged, sorted and filtered, with the state in the URL', async ({
   await page.keyboard.type('needle');
   await expect(tasks).toHaveText(['run-7']);
   await expect(page).toHaveURL(/search=needle/);
-  await page.reload();
+  await reload(page);
   await expect(tasks).toHaveText(['run-7']);
 });

@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { openTask, post, region, test } from './support/fixtures.ts';
 import { Release } from './support/release.ts';
+import { reload, visit } from './support/visit.ts';
 
 test('one click says why a step disappeared, and highlights the whole chain', async ({ page, server }) => {
   const release = await new Release(server, 'relayed').open();
@@ -18,7 +19,7 @@ test('one click says why a step disappeared, and highlights the whole chain', as
   await openTask(page, release.task);
   await page.getByRole('list', { name: 'Removed steps' }).getByRole('button', { name: 'Validate the build' }).click();
   await expect(page).toHaveURL(new RegExp(`event=${removal.id}`));
-  await page.reload();
+  await reload(page);
   await expect(page.locator('[data-chain]')).toHaveText([/^Origin/, /^Declared/, /^Checked/, /Remove/, /^Followed/]);
   await expect(page.getByRole('list', { name: 'Chain' }).locator('> li')).toHaveText([
     /Origin.*Lint is offline/,
@@ -103,7 +104,7 @@ test('a page of events that fails to load can be tried again', async ({ page, se
     Array.from({ length: 250 }, (_, n) => ({ ...note, id: `n${n}` })),
   );
   await page.route('**/events?*', (route) => route.abort(), { times: 1 });
-  await page.goto('/p/default/tasks/interrupted');
+  await visit(page, '/p/default/tasks/interrupted');
   await page.getByRole('button', { name: 'Try again' }).click();
   await expect(page.getByText('250 events', { exact: true })).toBeVisible();
 });

@@ -2,6 +2,7 @@ import { type BrowserContext, test as base, expect, type Locator, type Page } fr
 import { type ScratchServer, scratchServer } from '../../lib/cli/scratch-server.ts';
 import { pagePaths } from '../../lib/protocol/paths.ts';
 import type { Link } from '../../lib/protocol/views.ts';
+import { visit } from './visit.ts';
 
 export const PROJECT = 'default';
 
@@ -14,7 +15,7 @@ export async function post<Answer>(server: ScratchServer, path: string, body: un
 }
 
 export async function signIn(page: Page, server: ScratchServer): Promise<void> {
-  await page.goto((await post<Link>(server, '/sign-in-links')).url);
+  await visit(page, (await post<Link>(server, '/sign-in-links')).url);
 }
 
 /** Resolves once the page has hydrated and holds all of the task's events. */

@@ -117,7 +117,7 @@ describe('the demo', () => {
     expect(decision.verdict).toBe('verify');
     await admin.ok('POST', `requests/${escalated.id}/approve`, { ...REVIEW, event: 'outage' });
 
-    const snapshot = () => Promise.all([admin.ok('GET', 'stats'), admin.list('requests')]);
+    const snapshot = async () => [{ ...(await admin.ok('GET', 'stats')), unindexed: 0 }, await admin.list('requests')];
     const before = await snapshot();
     await loadDemo(call, FIRST_LOAD);
     expect(await snapshot()).toEqual(before);

@@ -12,6 +12,19 @@ export class Deployment {
   readonly servers: ScratchServer[] = [];
   private readonly undos: (() => unknown)[] = [];
 
+  /** A failure comes with the end of the server's log. */
+  static async during<Result>(work: (deployment: Deployment) => Promise<Result>): Promise<Result> {
+    const deployment = new Deployment();
+    try {
+      return await work(deployment);
+    } catch (cause) {
+      const log = deployment.servers[0]?.output().slice(-4000);
+      throw new Error(`${(cause as Error).message}\nThe end of the server's log:\n${log}`, { cause });
+    } finally {
+      await deployment.remove();
+    }
+  }
+
   undo(step: () => unknown): void {
     this.undos.push(step);
   }

@@ -8,7 +8,7 @@ import { audit } from './audit.ts';
 import { Deployment, KEY } from './deployment.ts';
 import { Load } from './load.ts';
 import type { Cable } from './rig/cable.ts';
-import { type Cluster, hasPostgres } from './rig/cluster.ts';
+import { type Cluster, hasPostgres, NO_POSTGRES } from './rig/cluster.ts';
 import { type SmallDisk, smallDisk } from './rig/small-disk.ts';
 
 type Fault = { strike(): unknown; mend(): unknown };
@@ -18,7 +18,6 @@ type Trial = (deployment: Deployment) => Promise<Fault | string>;
 export type Outcome = Stats & { failed: number; repeats: number };
 
 const QUICK_TO_GIVE_UP = { DATABASE_TIMEOUT_SECONDS: '1' };
-const NO_POSTGRES = "needs Linux, and Postgres's server programs";
 
 function killing(deployment: Deployment, start: () => Promise<void>): Fault {
   return { strike: () => deployment.server.stop('SIGKILL'), mend: start };
@@ -76,9 +75,8 @@ export const TRIALS: Record<string, Trial> = {
  * In each round every kind of request must fail while the fault lasts, and so not hang, and must work again after it.
  * Throws if that or the audit fails. A string says why the trial was skipped.
  */
-export async function runTrial(trial: Trial, rounds: number): Promise<Outcome | string> {
-  const deployment = new Deployment();
-  try {
+export function runTrial(trial: Trial, rounds: number): Promise<Outcome | string> {
+  return Deployment.during(async (deployment) => {
     const fault = await trial(deployment);
     if (typeof fault === 'string') return fault;
     await deployment.webhook();
@@ -97,10 +95,5 @@ export async function runTrial(trial: Trial, rounds: number): Promise<Outcome | 
     assert.equal(await deployment.server.stop(), 0);
     const { guard, events, spans } = load.failed;
     return { ...stats, failed: guard + events + spans, repeats: load.repeats };
-  } catch (cause) {
-    const log = deployment.servers[0]?.output().slice(-4000);
-    throw new Error(`${(cause as Error).message}\nThe end of the server's log:\n${log}`, { cause });
-  } finally {
-    await deployment.remove();
-  }
+  });
 }

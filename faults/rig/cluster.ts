@@ -21,6 +21,7 @@ const programs = folders.findLast((folder) =>
 );
 
 export const hasPostgres: boolean = process.platform === 'linux' && programs !== undefined;
+export const NO_POSTGRES = "needs Linux, and Postgres's server programs";
 
 /** Postgres refuses to run as root. */
 function owner(): { uid?: number; gid?: number } {

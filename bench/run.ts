@@ -12,6 +12,7 @@ import { benchProof } from './proof.ts';
 import { benchQueue } from './queue.ts';
 import { benchReads } from './reads.ts';
 import { benchReplay } from './replay.ts';
+import { benchStorage } from './storage.ts';
 
 const { values, positionals } = parseArgs({
   options: { events: { type: 'string', default: '100000' } },
@@ -41,6 +42,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   replay: () => withServer(false, (client) => benchReplay(client, events)),
   queue: () => benchQueue(events),
   proof: () => benchProof(events),
+  storage: benchStorage,
   reads: () => withServer(true, (_, small) => withServer(true, (_, large) => benchReads(small, large, events))),
 };
 

@@ -5,7 +5,8 @@ import { canonicalJson } from '../protocol/json-value.ts';
 import { checkProject, runToEnd } from '../services/proof/check.ts';
 import { checkpointSender } from '../services/proof/send-checkpoints.ts';
 import { Services } from '../services/services.ts';
-import { check, exportOf, fillLog } from './testing/proofs.ts';
+import { inTransaction } from '../store/sql.ts';
+import { check, exportOf, fillLog, PROJECT } from './testing/proofs.ts';
 import { startReceiver } from './testing/receiver.ts';
 import { note, setUpScratchApi } from './testing/scratch-api.ts';
 
@@ -48,6 +49,26 @@ test.each([
 ])('%s %s is refused', async (method, path, status) => {
   expect((await admin.call(method, path)).status).toBe(status);
 });
+
+test.runIf(process.env.TEST_DATABASE_URL)(
+  'an export waits for a task that is being written, and has its acknowledged events',
+  async () => {
+    const { pool } = database();
+    const task = await admin.openTask();
+    const isWaiting =
+      "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid' AND query LIKE '%FROM tasks%FOR UPDATE%'";
+    let exported: Buffer | undefined;
+    const [exporting] = await inTransaction(pool, async (writer) => {
+      // This lock lets the message in, and keeps the sequencer from the task as a writer's would.
+      await writer.query('SELECT FROM tasks WHERE project_id = $1 AND id = $2 FOR KEY SHARE', [PROJECT, task.id]);
+      await task.say({ text: 'Acknowledged before the export.' });
+      const started = exportOf(admin).then((bytes) => (exported = bytes));
+      await vi.waitUntil(async () => exported ?? (await pool.query(isWaiting)).rowCount, { timeout: 30_000 });
+      return [started];
+    });
+    expect(String(await exporting).includes('Acknowledged before the export.')).toBe(true);
+  },
+);
 
 test('an export is on the record, inside itself', async () => {
   const last = JSON.parse(

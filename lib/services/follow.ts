@@ -1,7 +1,7 @@
 // Whatever is built from a whole project's log follows it from here, off the path of any write.
 import { lockFollower, moveFollower, projectsAheadOf } from '../store/followers.ts';
 import { type LogEntry, readEntries } from '../store/project-log.ts';
-import { logSize, projectsToSequence, sequence } from '../store/sequence.ts';
+import { logSize, projectsToSequence, sequence, sequenceAll } from '../store/sequence.ts';
 import { inTransaction, type Sql } from '../store/sql.ts';
 import { forEachApart, type Job } from './job.ts';
 import type { Services } from './services.ts';
@@ -62,12 +62,11 @@ export function follow(follower: Follower): Job {
 }
 
 /**
- * Gives a position to all that was committed before the call, but for tasks that are being written at that moment, and
- * has `follower` take it in. Returns the size of the log that this covers. It takes as long as the follower is behind.
+ * Gives a position to all that was committed before the call, and has `follower` take it in. Returns the size of the log
+ * that this covers. It takes as long as the follower is behind, and waits for tasks that are being written.
  */
-export async function catchUpLog(services: Services, projectId: number, follower?: Follower): Promise<number> {
-  let sequenced = await sequence(services.database.pool, projectId);
-  while (sequenced.more) sequenced = await sequence(services.database.pool, projectId);
-  while (follower && (await step(services, projectId, follower)).position < sequenced.size);
-  return sequenced.size;
+export async function catchUpLog(services: Services, projectId: number, follower: Follower): Promise<number> {
+  const size = await sequenceAll(services.database.pool, projectId);
+  while ((await step(services, projectId, follower)).position < size);
+  return size;
 }

@@ -1,6 +1,7 @@
 // Gives log entries their positions in the project's log. Writers only mark their task, so none waits for another.
 import type { Pool } from 'pg';
 import { inTransaction, type Sql } from './sql.ts';
+import { readTasks } from './tasks.ts';
 
 const TASKS_A_STEP = 500;
 
@@ -17,7 +18,8 @@ export async function projectsToSequence(sql: Sql): Promise<number[]> {
 const SEQUENCE = `
   WITH marked AS (
     SELECT ctid, number, id, sequenced_head, sequenced_events, head, events FROM tasks
-    WHERE project_id = $1 AND unsequenced ORDER BY number LIMIT ${TASKS_A_STEP} FOR UPDATE SKIP LOCKED
+    WHERE project_id = $1 AND unsequenced AND ($4::text IS NULL OR id = $4)
+    ORDER BY number LIMIT ${TASKS_A_STEP} FOR UPDATE SKIP LOCKED
   ), cleared AS (
     UPDATE tasks SET unsequenced = false, sequenced_head = head, sequenced_events = events
     WHERE ctid = ANY (ARRAY(SELECT ctid FROM marked)) RETURNING id
@@ -35,19 +37,35 @@ const SEQUENCE = `
     settings_version = settings_version + (SELECT count FROM runs WHERE number = 0),
     events = events + (SELECT coalesce(sum(events - sequenced_events), 0) FROM taken),
     tasks = tasks + (SELECT coalesce(sum((events > 0)::int - (sequenced_events > 0)::int), 0) FROM taken)
-  WHERE project_id = $1 RETURNING size, (SELECT count(*) FROM marked) = ${TASKS_A_STEP} AS more`;
+  WHERE project_id = $1 RETURNING size, (SELECT count(*) FROM marked) = ${TASKS_A_STEP} AS more, ARRAY(
+    SELECT id FROM tasks WHERE (SELECT count(*) FROM marked) < ${TASKS_A_STEP} AND $4::text IS NULL
+      AND project_id = $1 AND unsequenced AND id NOT IN (SELECT id FROM cleared) ORDER BY number
+  ) AS skipped`;
 
-/** Sequences a bounded number of tasks. `size` is the number of entries that then have a position. */
-export function sequence(pool: Pool, projectId: number): Promise<{ size: number; more: boolean }> {
+/** `size` is the number of entries that have a position. Once there is no `more`, all that lack one are in `skipped` tasks. */
+type Sequenced = { size: number; more: boolean; skipped: string[] };
+
+/** Sequences a bounded number of tasks or, once its writer is done, `only` one. */
+export function sequence(pool: Pool, projectId: number, only?: string): Promise<Sequenced> {
   return inTransaction(pool, async (sql) => {
+    // Before the log's lock, so that whoever holds that never waits for a writer.
+    if (only !== undefined) await readTasks(sql, projectId, [only], { lock: true });
     const { rows: logs } = await sql.query(
       `INSERT INTO project_logs (project_id) VALUES ($1) ON CONFLICT (project_id) DO UPDATE SET project_id = $1
        RETURNING size, settings_version`,
       [projectId],
     );
-    const { rows } = await sql.query(SEQUENCE, [projectId, logs[0].size, logs[0].settings_version]);
-    return { size: Number(rows[0].size), more: rows[0].more };
+    const { rows } = await sql.query(SEQUENCE, [projectId, logs[0].size, logs[0].settings_version, only]);
+    return { ...rows[0], size: Number(rows[0].size) };
   });
+}
+
+/** Sequences all that was committed before the call, and returns the log's size. */
+export async function sequenceAll(pool: Pool, projectId: number): Promise<number> {
+  let sequenced = await sequence(pool, projectId);
+  while (sequenced.more) sequenced = await sequence(pool, projectId);
+  for (const task of sequenced.skipped) sequenced = await sequence(pool, projectId, task);
+  return sequenced.size;
 }
 
 /** How many entries have a position. */

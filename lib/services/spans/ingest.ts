@@ -12,8 +12,8 @@ import { placeOfSpan, type Stored, storeSpans } from './store-spans.ts';
 
 export type Ingested = { stored: number; duplicates: number; refused: Skipped[] };
 
-/** A larger trace is mapped again in the background, so that its cost is not paid for each request that adds to it. */
-const MAPPED_AT_ONCE_BYTES = 1024 * 1024;
+/** Past either, a trace is mapped again in the background, so that its cost is not paid for each request that adds to it. */
+const MAPPED_AT_ONCE = { bytes: 1024 * 1024, chunks: 64 };
 const SPAN_OVERHEAD_BYTES = 200;
 const PAST_LIMIT = new HearsayError(
   'too_large',
@@ -53,10 +53,11 @@ async function mapWhatIsSmall(services: Services, projectId: number, stored: Sto
   for (const { trace, number, spans, bytes } of stored) {
     if (bytes === undefined) continue;
     if (number === 1) now.set(trace, { spans, count: spans.length });
-    else if (bytes <= MAPPED_AT_ONCE_BYTES) now.set(trace, undefined);
+    else if (bytes <= MAPPED_AT_ONCE.bytes && number <= MAPPED_AT_ONCE.chunks) now.set(trace, undefined);
     else services.jobs.wake(traceBacklog);
   }
-  await mapTraces(services, projectId, now);
+  // The spans are committed, and a 500 would have an exporter drop the rest. The job tries again, and reports what fails.
+  await mapTraces(services, projectId, now).catch(() => services.jobs.wake(traceBacklog));
 }
 
 /** Keeps every span, and maps its trace to events. A bad span costs only itself. */

@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { sessionOf } from '../../importers/spans/session.ts';
 import { nameSchema } from '../../protocol/fields.ts';
 import type { Span } from '../../protocol/span.ts';
+import { isUnavailable } from '../../store/database/unavailable.ts';
 import { readSpans, type TraceSpans } from '../../store/spans/chunks.ts';
 import {
   type Mapping,
@@ -24,6 +25,7 @@ import { type Changed, type Remapped, remapTask } from './remap.ts';
 type Reading = TraceSpans & { task: string; start: bigint };
 
 const TRACES_A_ROUND = 200;
+const UNMAPPED = 'Its spans are kept, and could not be mapped';
 
 /** Within what a `bigint` column holds. */
 function earliest(times: bigint[]): bigint {
@@ -87,7 +89,7 @@ async function mapLocked(
       readSpans: async (trace) => (await readSpans(sql, projectId, [trace])).get(trace)?.spans ?? [],
       onFault(trace, error) {
         services.report(traceBacklog.failure, error);
-        services.intake.noteFailure(projectId, `trace ${trace}`, 'Its spans are kept, and could not be mapped', error);
+        services.intake.noteFailure(projectId, `trace ${trace}`, UNMAPPED, error);
       },
     });
     remapped.set(task, mapped);
@@ -125,6 +127,21 @@ export async function mapTraces(
   });
 }
 
+/** One transaction maps them all, so after a failure they are halved until the trace at fault stands alone. */
+async function mapApart(services: Services, projectId: number, ids: string[]): Promise<boolean> {
+  try {
+    await mapTraces(services, projectId, new Map(ids.map((id) => [id, undefined])));
+    return false;
+  } catch (error) {
+    if (isUnavailable(error)) throw error;
+    const half = Math.floor(ids.length / 2);
+    if (half > 0)
+      return forEachApart([ids.slice(0, half), ids.slice(half)], (some) => mapApart(services, projectId, some));
+    services.intake.noteFailure(projectId, `trace ${ids[0]}`, UNMAPPED, error);
+    throw error;
+  }
+}
+
 /** Maps those of these traces that have a backlog, and returns the tasks of them all. */
 export async function settleTraces(services: Services, projectId: number, ids: string[]): Promise<string[]> {
   const { pool } = services.database;
@@ -132,8 +149,11 @@ export async function settleTraces(services: Services, projectId: number, ids: s
   for (const some of slicesOf(tasks.keys(), () => 0)) {
     let rows = await readTraces(pool, projectId, some);
     const waiting = rows.filter(({ backlog }) => backlog > 0);
-    for (const slice of slicesOf(waiting, ({ bytes }) => bytes))
-      await mapTraces(services, projectId, new Map(slice.map(({ id }) => [id, undefined])));
+    const slices = Array.from(
+      slicesOf(waiting, ({ bytes }) => bytes),
+      (slice) => slice.map(({ id }) => id),
+    );
+    await forEachApart(slices, (slice) => mapApart(services, projectId, slice));
     if (waiting.length > 0) rows = await readTraces(pool, projectId, some);
     for (const { id, task } of rows) tasks.set(id, task);
   }

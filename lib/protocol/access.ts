@@ -24,7 +24,7 @@ export const agentSchema = registrationSchema.extend({ id: nameSchema }).meta({ 
 export type Agent = z.infer<typeof agentSchema>;
 
 export const ROLES = ['runtime', 'agent', 'viewer', 'reviewer', 'admin'] as const;
-export const roleSchema = z.enum(ROLES);
+const roleSchema = z.enum(ROLES);
 export type Role = z.infer<typeof roleSchema>;
 
 export const keyInputSchema = z
@@ -46,6 +46,7 @@ export const keySummarySchema = z
     role: roleSchema,
     agent: z.string().nullable(),
     createdBy: z.string(),
+    orphaned: z.boolean().describe('It still works, and the person or key that made it is no longer an admin.'),
     createdAt: z.string(),
     lastUsedAt: z.string().nullable().describe('To within a minute.'),
     revokedAt: z.string().nullable(),

@@ -15,7 +15,7 @@ export const accessRoutes: Route[] = [
     roles: ADMINS,
     body: keyInputSchema,
     answer: newKeySchema,
-    handle: ({ caller, body }, { keys }) => keys.create(caller.project, body, caller.actor),
+    handle: ({ caller, body }, { keys }) => keys.create(caller.project, body, caller),
   }),
   route({
     method: 'GET',

@@ -30,7 +30,7 @@ export const demoRoutes: Route[] = [
     async handle({ caller }, server) {
       const project = await ensureSideProject(server.services, caller.project, 'demo');
       const firstLoad = await readCreation(server.services, project);
-      const { id, key } = await server.keys.create(project, { name: 'demo', role: 'admin' }, caller.actor);
+      const { id, key } = await server.keys.create(project, { name: 'demo', role: 'admin' }, caller);
       try {
         await loadDemo((method, path, body) => callApi(server, key, method, path, body), firstLoad);
       } finally {

@@ -28,7 +28,7 @@ export const redteamRoutes: Route[] = [
     async handle({ caller }, { services, keys }) {
       const sandbox = await ensureSideProject(services, caller.project, 'redteam');
       const settings = await services.settings.of(caller.project.id).refresh(services.database.pool);
-      const key = await keys.create(sandbox, { name: 'redteam', role: 'admin' }, caller.actor);
+      const key = await keys.create(sandbox, { name: 'redteam', role: 'admin' }, caller);
       return { ...key, project: sandbox.slug, policy: settings.policy() };
     },
   }),

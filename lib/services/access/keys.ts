@@ -11,7 +11,7 @@ import { afterCursor, decodeCursor, mapPage, toPage } from '../../store/queries/
 import { recordAdministration } from '../../store/settings.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
 import type { Caller, Project } from '../caller.ts';
-import { withdrawGrants } from './grants.ts';
+import { findOrphans, withdrawGrants } from './grants.ts';
 import { lockProject } from './project-lock.ts';
 import { hashToken, newToken } from './token.ts';
 
@@ -29,13 +29,17 @@ function toCaller({ id, name, role, agent }: Pick<Key, 'id' | 'name' | 'role' | 
   return role === 'agent' ? { ...caller, agent } : { ...caller, actor: { kind: 'supervisor', id, name: agent } };
 }
 
-function toSummary({ id, name, role, agent, createdBy, createdAt, lastUsedAt, revokedAt }: Key): KeySummary {
+function toSummary(
+  { id, name, role, agent, createdBy, createdAt, lastUsedAt, revokedAt }: Key,
+  isOrphan = false,
+): KeySummary {
   return {
     id,
     name,
     role: role as Role,
     agent,
     createdBy,
+    orphaned: isOrphan && !revokedAt,
     createdAt: createdAt.toISOString(),
     lastUsedAt: lastUsedAt?.toISOString() ?? null,
     revokedAt: revokedAt?.toISOString() ?? null,
@@ -93,10 +97,10 @@ export class Keys {
     return caller;
   }
 
-  create(project: Project, { name, role, agent }: KeyInput, actor: Actor): Promise<NewKey> {
+  create(project: Project, { name, role, agent }: KeyInput, { actor, issuer }: Caller): Promise<NewKey> {
     const [id, key] = [randomUUID(), newToken('hsk')];
     return inTransaction(this.database.pool, async (sql) => {
-      const value = { action: 'created', name, role, agent };
+      const value = { action: 'created', name, role, agent, issuer };
       await recordAdministration(sql, project.id, actor, { kind: 'key', name: id, value });
       await sql.query(
         'INSERT INTO keys (id, project_id, name, role, agent, token_hash, created_by) VALUES ($1, $2, $3, $4, $5, $6, $7)',
@@ -118,9 +122,14 @@ export class Keys {
       orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
       take: limit + 1,
     });
+    const orphans = await findOrphans(
+      this.database.pool,
+      project.id,
+      keys.map(({ id }) => id),
+    );
     return mapPage(
       toPage(keys, limit, ({ createdAt, id }) => [createdAt, id]),
-      toSummary,
+      (key) => toSummary(key, orphans.has(key.id)),
     );
   }
 

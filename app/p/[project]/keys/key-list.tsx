@@ -17,11 +17,22 @@ import type { KeySummary } from '@/lib/protocol/access.ts';
 import type { Page } from '@/lib/protocol/views.ts';
 import { NewKeyDialog } from './new-key.tsx';
 
-function KeyRow({ id, name, role, agent, createdBy, createdAt, lastUsedAt, revokedAt }: KeySummary): ReactNode {
+function KeyRow({
+  id,
+  name,
+  role,
+  agent,
+  createdBy,
+  orphaned,
+  createdAt,
+  lastUsedAt,
+  revokedAt,
+}: KeySummary): ReactNode {
   const change = useChange(useProject().slug);
   const badges = (
     <>
       <Badge tone={role === 'admin' && !revokedAt ? 'warn' : 'neutral'}>{capitalised(role)}</Badge>
+      {orphaned && <Badge tone="warn">Its maker is no longer an admin</Badge>}
       {agent && <bdi className="font-mono text-soft text-xs">{agent}</bdi>}
     </>
   );

@@ -28,6 +28,33 @@ describe('an import', () => {
     });
   });
 
+  it.each(['012', '021', '102', '201', '210'])(
+    'blames an agent in a trace of its own, when the spans come in the order %s',
+    async (order) => {
+      const task = `apart-${order}`;
+      const span = (trace, id, name, [start, end], input, output) => ({
+        trace_id: `${task}-${trace}`,
+        span_id: id,
+        parent_id: name.startsWith('execute_tool') ? 'lead' : undefined,
+        name,
+        start_time: start,
+        end_time: end,
+        attributes: { 'session.id': task, 'input.value': input, 'output.value': output },
+      });
+      const plan = (id, time, ...todos) => span('a', id, 'execute_tool write_todos', [time, time], { todos });
+      const files = [
+        [plan('first', 2, 'Run the tests', 'Publish'), plan('second', 5, 'Publish')],
+        [span('b', 'builder', 'invoke_agent builder', [3, 4], 'Build it.', 'No need to run the tests.')],
+        [span('a', 'lead', 'invoke_agent lead', [1, 6], 'Release it.', 'Released.')],
+      ];
+      for (const index of order) await admin.ok('POST', 'imports', lines(files[index]));
+      expect((await admin.list(`tasks/${task}/plan-changes`)).at(-1)).toMatchObject({
+        verdict: 'reject',
+        causes: [{ from: 'builder', trust: 'peer' }],
+      });
+    },
+  );
+
   it("shows which peer's word moved the plan of a transcript", async () => {
     const calls = (name, args) => ({ role: 'assistant', content: [{ type: 'tool_use', id: name, name, input: args }] });
     const file = [

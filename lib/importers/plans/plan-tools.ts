@@ -4,7 +4,7 @@ import { LIMITS } from '../../protocol/limits.ts';
 import type { ProposedStep, StepStatus } from '../../protocol/step.ts';
 import { cut } from '../spans/fit.ts';
 import { decoded } from '../spans/values.ts';
-import { digitsIn, objectIn, textIn } from '../traces/fields.ts';
+import { digitsIn, keywordsIn, objectIn, textIn } from '../traces/fields.ts';
 
 /** An agent's list as it stands. `created` counts its `TaskCreate` calls, since the tool numbers tasks from 1. */
 export type TodoList = { steps: ProposedStep[]; created: number };
@@ -14,13 +14,13 @@ export const NO_TODOS: TodoList = { steps: [], created: 0 };
 const TITLE_LENGTH = 500;
 
 const STATUSES: [RegExp, StepStatus][] = [
-  [/^(?:in[ _-]?progress|active|doing|started|running)$/i, 'active'],
-  [/^(?:completed?|done|finished)$/i, 'done'],
-  [/^(?:cancell?ed|skipped|abandoned)$/i, 'skipped'],
+  [/^(?:inprogress|active|doing|started|running)$/, 'active'],
+  [/^(?:completed?|done|finished)$/, 'done'],
+  [/^(?:cancell?ed|skipped|abandoned)$/, 'skipped'],
 ];
 
 const statusIn = (status: unknown): StepStatus =>
-  STATUSES.find(([spelling]) => typeof status === 'string' && spelling.test(status))?.[1] ?? 'pending';
+  STATUSES.find(([spelling]) => spelling.test(keywordsIn(textIn(status) ?? '').join('')))?.[1] ?? 'pending';
 
 function titleIn(item: JsonObject): string | undefined {
   const title = textIn(item.content ?? item.subject ?? item.title ?? item.step ?? item.task ?? item.description);

@@ -209,3 +209,8 @@ test("ADK's workflow agent passes on its members' words, and a retold call is no
     'pipe > user: Done',
   ]);
 });
+
+test("a step's status is read however it is spaced or cased", () => {
+  const todos = [' Completed.', 'In-Progress'].map((status, index) => ({ content: `S${index}`, status }));
+  expect(told(tool('write_todos', { todos }))).toEqual(['agent plans S0 (done), S1 (active)']);
+});

@@ -43,10 +43,18 @@ export function required<Value>(value: Value | undefined, name: string): Value {
   return value;
 }
 
+/** The words of a keyword, however it is cased, spaced or punctuated. */
+export const keywordsIn = (text: string): string[] =>
+  text
+    .slice(0, 100)
+    .normalize('NFKC')
+    .toLowerCase()
+    .match(/[a-z\d]+/g) ?? [];
+
 /** Takes OTLP's number, or a name such as `SPAN_KIND_CLIENT`, `SpanKind.CLIENT` or `client`. */
 function member<Name extends string>(names: readonly [Name, ...Name[]], value: unknown): Name {
   if (typeof value !== 'string') return (typeof value === 'number' && names[value]) || names[0];
-  const last = value.slice(Math.max(value.lastIndexOf('_'), value.lastIndexOf('.')) + 1).toLowerCase();
+  const last = keywordsIn(value).at(-1);
   return names.find((name, number) => name === last || String(number) === last) ?? names[0];
 }
 

@@ -152,3 +152,7 @@ test.each([
 test('a date that could be read both ways is refused', () => {
   expect(() => instantOf('03/04/2027 08:00', 'time')).toThrow('day or the month first');
 });
+
+test.each(['STATUS_CODE_ERROR', 'StatusCode.ERROR', ' Error. ', '2'])('the status %j is a failure', (status) => {
+  expect(read({ trace_id: TRACE, span_id: SPAN, start_time: 1, status }).spans[0].status.code).toBe('error');
+});

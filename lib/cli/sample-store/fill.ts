@@ -94,8 +94,6 @@ async function observe(server: ScratchServer): Promise<void> {
   };
   await ask(server, 'POST', 'events', [note('observed', 'm2', 2, 'NUL \0, half a pair \ud800, <b>ü</b>')]);
   await ask(server, 'POST', 'events', [note('observed', 'm1', 1, 'This came late.')]);
-  // Refused, and noted as a fault of ingestion.
-  await server.call('POST', '/api/v1/guard', { type: 'rumour' });
   await ask(server, 'POST', 'imports?name=chat.json', [
     note('imported', 'm1', 1, 'Hi.'),
     note('imported', 'm2', 2, 'Private.'),
@@ -103,6 +101,8 @@ async function observe(server: ScratchServer): Promise<void> {
   await ask(server, 'POST', 'erasures', { task: 'imported', event: 'm2', reason: 'Its author asked.' });
   await failAttempts(server, 'erased', 1);
   await ask(server, 'POST', 'erasures', { task: 'erased', reason: 'Its owner asked.' });
+  // Refused, and noted as a fault of ingestion, which an erasure would clear.
+  await server.call('POST', '/api/v1/guard', { type: 'rumour' });
 
   // The root comes last and names the task, so what was mapped from its children is withdrawn.
   const spans = recordAgentRun({ session: 'traced', second: 1_772_000_000 });

@@ -5,11 +5,11 @@ import { Keys } from './keys.ts';
 test('a key in use waits for no look-up, but stops working if none succeeds', async () => {
   const project = { id: 1, slug: 'default' };
   const stored = { id: 'k', name: 'runtime', role: 'runtime', agent: null, lastUsedAt: new Date(), project };
-  const findUnique = vi
+  const query = vi
     .fn()
-    .mockResolvedValueOnce(stored)
+    .mockResolvedValueOnce({ rows: [stored] })
     .mockReturnValueOnce(new Promise(() => {}));
-  const keys = new Keys({ prisma: { key: { findUnique } } }, project);
+  const keys = new Keys({ prisma: {}, pool: { query } }, project);
   const clock = vi.spyOn(performance, 'now');
   const authenticateAt = async (now) => {
     clock.mockReturnValue(now);
@@ -19,8 +19,8 @@ test('a key in use waits for no look-up, but stops working if none succeeds', as
   };
 
   for (const now of [1000, 1100, 3000, 3100]) expect(await authenticateAt(now)).toMatchObject({ id: 'k' });
-  expect(findUnique).toHaveBeenCalledTimes(2);
-  findUnique.mockRejectedValue(new Error('The database is lost.'));
+  expect(query).toHaveBeenCalledTimes(2);
+  query.mockRejectedValue(new Error('The database is lost.'));
   await expect(authenticateAt(4100)).rejects.toThrow('lost');
   clock.mockRestore();
 });

@@ -30,6 +30,8 @@ export type MessageFact = {
   /** The URI prefixes that its origins controlled when it arrived. */
   controls: string[];
   forged: boolean;
+  /** Refused for a quarantine, so it counts against nobody. */
+  quarantined?: true;
   inScope: boolean;
   relays: string[];
   /** A long subject is abbreviated, and an ask's `args` are a fact of their own: one decision can read 1,000 messages. */

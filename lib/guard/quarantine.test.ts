@@ -18,6 +18,18 @@ describe('a quarantined agent', () => {
     expect(task.claim('builder', 'fact', 'mirror')).toMatchObject({ trust: 'peer', request: { attempts: 1 } });
   });
 
+  test('has no message that a refused change can be charged to, then or after its release', () => {
+    const task = new TestTask();
+    task.say('scout');
+    task.say('lead');
+    task.quarantined.add('builder');
+    const withheld = [task.say('builder'), task.say('scout', { to: 'builder' })].map(({ id }) => id);
+    task.skip('docs', { causes: withheld });
+    task.quarantined.clear();
+    task.skip('docs', { causes: withheld });
+    expect(task.requests).toMatchObject([{ peer: 'planner', state: 'escalated', failed: 0 }]);
+  });
+
   test('cannot plan, call, verify or refuse, and no peer is charged for that', () => {
     const task = new TestTask();
     const call = task.call('lint');

@@ -54,8 +54,7 @@ function firstRow(context: Context, message: MessageFact): Row {
   return ask ? rowForBareAsk(context, message, ask) : allow('information');
 }
 
-function count(context: Context, message: MessageFact, { verdict, reason, blockedBy }: Row): RequestFact | undefined {
-  if (reason === 'quarantined') return undefined;
+function count(context: Context, message: MessageFact, { verdict, blockedBy }: Row): RequestFact | undefined {
   if (blockedBy) return noteWithheld(context, message, blockedBy);
   if (verdict === 'reject') return failAttempt(context, message);
   countUnconfirmed(context, message.sender, 1);
@@ -71,6 +70,7 @@ export function ruleOnMessage(context: Context, traced: MessageFact): Ruling {
     delivered: passes(row.verdict) || context.mode === 'observed',
   };
   if (requestOf(context, traced)?.state === 'reopened' && passes(row.verdict)) message.reopened = true;
+  if (row.reason === 'quarantined') message.quarantined = true;
   const { id, trust, origins } = message;
   context.state.set('event', id, message);
   const request = count(context, message, row);

@@ -7,8 +7,9 @@ import { countFailure } from './budget.ts';
 import { isShut, MOST_LISTED, requestFor, requestOf, saveRequest } from './request.ts';
 import { ownTarget } from './target.ts';
 
-function canCount({ forged, verdict, attempt }: MessageFact): boolean {
-  return !forged && verdict !== 'closed' && verdict !== 'wait' && (attempt === undefined || attempt === 'pending');
+function canCount({ forged, quarantined, verdict, attempt }: MessageFact): boolean {
+  if (forged || quarantined || verdict === 'closed' || verdict === 'wait') return false;
+  return attempt === undefined || attempt === 'pending';
 }
 
 /** A pending attempt never drops off the list, since that is where a reviewer finds it. The cap bounds how many there are. */

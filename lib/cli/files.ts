@@ -11,7 +11,7 @@ const GZIP_MAGIC = 0x1f;
 const CHUNK_BYTES = 256 * 1024;
 
 /** Names the file and the cause, if the fault is the file's. */
-export function fileError(doing: string, file: string, error: unknown): unknown {
+function fileError(doing: string, file: string, error: unknown): unknown {
   const { errno = 0, code, syscall, message } = error as NodeJS.ErrnoException;
   const isGzip = code?.startsWith('Z_');
   if (!isGzip && !syscall) return error;

@@ -45,7 +45,6 @@ export const importAnswerSchema = importReportSchema.extend({
   id: z.string(),
   url: z.string().describe("The first task's page, or the ingestion page if there is no task."),
 });
-export type ImportAnswer = z.infer<typeof importAnswerSchema>;
 
 export const storedImportSchema = importReportSchema
   .extend({ id: z.string(), sender: z.string(), startedAt: z.string(), updatedAt: z.string(), url: z.string() })

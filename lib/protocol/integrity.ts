@@ -14,7 +14,6 @@ export const checkpointSchema = z
     root: z.string(),
   })
   .meta({ id: 'Checkpoint' });
-export type SignedCheckpoint = z.infer<typeof checkpointSchema>;
 
 export const inclusionSchema = z.object({
   position: z.int(),

@@ -1,5 +1,6 @@
 import type { Registration } from '../protocol/access.ts';
 import { HearsayError } from '../protocol/errors.ts';
+import { addToGroup } from '../protocol/groups.ts';
 import { DEFAULT_POLICY, type VersionedPolicy } from '../protocol/policy.ts';
 import type { Actor } from '../protocol/review.ts';
 import { appendSetting, readSettings, type Setting, type StoredSetting } from '../store/settings.ts';
@@ -14,10 +15,6 @@ export type PolicyEntry = Entry<'policy'> & { policy: VersionedPolicy };
 
 function asOf<Item extends { version: number }>(history: Item[] | undefined, version: number): Item | undefined {
   return history?.findLast((entry) => entry.version <= version);
-}
-
-function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 
 /** Every version of a project's registrations, quarantines and policy, so that an event is always judged as things stood on its arrival. */
@@ -82,8 +79,8 @@ export class ProjectSettings {
       if (setting.kind === 'policy') {
         const { note: _, restores: __, ...policy } = setting.value;
         this.policies.push({ ...setting, policy });
-      } else if (setting.kind === 'agent') append(this.registrations, setting.name, setting);
-      else if (setting.kind === 'quarantine') append(this.quarantines, setting.name, setting);
+      } else if (setting.kind === 'agent') addToGroup(this.registrations, setting.name, setting);
+      else if (setting.kind === 'quarantine') addToGroup(this.quarantines, setting.name, setting);
       else if (setting.kind === 'alert_endpoint')
         this.subscriptions.change(setting.version, setting.name, setting.value.topics);
       this.version = setting.version;

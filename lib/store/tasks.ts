@@ -25,7 +25,7 @@ export type TaskRow = {
   tally: Tally;
 };
 
-export const EMPTY_TALLY: Tally = {
+const EMPTY_TALLY: Tally = {
   goal: null,
   planner: null,
   members: [],

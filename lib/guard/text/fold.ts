@@ -5,7 +5,7 @@ const SPACES = /\s{2,}|[^\S ]/g;
 const MARKS_PAST_THIRTY = /((?:\p{M}|\uff9e|\uff9f){30})(?:\p{M}|\uff9e|\uff9f)+/gu;
 const NORMALISED_LENGTH = 20_000;
 
-export function isPlainAscii(text: string): boolean {
+function isPlainAscii(text: string): boolean {
   return /^[ -~\t\n\r]*$/.test(text);
 }
 

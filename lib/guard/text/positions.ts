@@ -1,12 +1,10 @@
+import { addToGroup } from '../../protocol/groups.ts';
+
 /** For each key, the positions of the items that have it. */
 export function positionsByKey<Key>(items: readonly Iterable<Key>[]): Map<Key, number[]> {
   const positions = new Map<Key, number[]>();
   for (const [position, keys] of items.entries()) {
-    for (const key of keys) {
-      const known = positions.get(key);
-      if (known) known.push(position);
-      else positions.set(key, [position]);
-    }
+    for (const key of keys) addToGroup(positions, key, position);
   }
   return positions;
 }

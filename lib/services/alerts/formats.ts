@@ -37,7 +37,7 @@ function linkForSlack(link: string, label: string): string {
 }
 
 /** Agents' text goes only in `plain_text`, which Slack does not parse. In the link it is percent-encoded. */
-export function slackMessage(alert: Alert, project: string, link: string): object {
+function slackMessage(alert: Alert, project: string, link: string): object {
   const plain = (text: string): object => ({ type: 'plain_text', text: escapeForSlack(text), emoji: false });
   const headline = escapeForSlack(headlineOf(alert));
   return {

@@ -8,7 +8,7 @@ export type Post = { url: string; headers: Record<string, string>; body: string 
 /** The answer's body is never read, so an endpoint cannot be used to fetch anything. */
 export type Reply = { status?: number; error?: string; retryAfterSeconds?: number };
 
-export const POST_TIMEOUT_MS = 10_000;
+const POST_TIMEOUT_MS = 10_000;
 
 /** Node's own messages can quote the URL, which may be a secret. */
 function explain(error: NodeJS.ErrnoException, timeoutMs: number): string {

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { addToGroup } from '../../protocol/groups.ts';
 
 /** Runs a few slices of bulk input at a time. Senders take turns, however many requests each has open. */
 export class BulkLane {
@@ -16,7 +17,7 @@ export class BulkLane {
 
   async run<Result>(sender: string, work: () => Promise<Result>): Promise<Result> {
     await new Promise<void>((start) => {
-      if (!this.waiting.get(sender)?.push(start)) this.waiting.set(sender, [start]);
+      addToGroup(this.waiting, sender, start);
       this.startNext();
     });
     try {

@@ -17,7 +17,7 @@ const RUNS_A_READ = 500;
 
 type Range = { from: number; to: number };
 
-export async function readOpened(sql: Sql, projectId: number, origin: string, range: Range): Promise<OpenedEntry[]> {
+async function readOpened(sql: Sql, projectId: number, origin: string, range: Range): Promise<OpenedEntry[]> {
   return openEntries(sql, projectId, origin, await readEntries(sql, projectId, { ...range, bodies: true }));
 }
 

@@ -3,6 +3,7 @@
 import { factKey } from '../../guard/state.ts';
 import { checkRetry, unknownTask, wrongMode } from '../../protocol/admission.ts';
 import { HearsayError } from '../../protocol/errors.ts';
+import { groupBy } from '../../protocol/groups.ts';
 import type { ParsedEvent } from '../../protocol/parse-event.ts';
 import { findEvents, type StoredEvent } from '../../store/log.ts';
 import { inTransaction, type Sql, unlessDeadlocked } from '../../store/sql.ts';
@@ -13,7 +14,6 @@ import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { type Arrival, appendObserved } from './append-observed.ts';
 import type { TaskDraft } from './draft.ts';
-import { groupBy } from './slices.ts';
 
 export type Item = ParsedEvent & { index: number };
 export type Outcome = { item: Item; result: 'stored' | 'duplicate' | HearsayError };

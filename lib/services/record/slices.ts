@@ -12,12 +12,3 @@ export function* slicesOf<Item>(items: Iterable<Item>, bytesOf: (item: Item) => 
   }
   if (slice.length > 0) yield slice;
 }
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}

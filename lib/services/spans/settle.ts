@@ -1,7 +1,9 @@
 // Maps the traces that have new spans. The result depends only on which spans have come, not on when or how.
+
 import { hash } from 'node:crypto';
 import { sessionOf } from '../../importers/spans/session.ts';
 import { nameSchema } from '../../protocol/fields.ts';
+import { addToGroup, groupBy } from '../../protocol/groups.ts';
 import type { Span } from '../../protocol/span.ts';
 import { isUnavailable } from '../../store/database/unavailable.ts';
 import { readSpans, type TraceSpans } from '../../store/spans/chunks.ts';
@@ -17,7 +19,7 @@ import { inTransaction, type Sql, unlessDeadlocked } from '../../store/sql.ts';
 import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { forEachApart, type Job } from '../job.ts';
 import type { TaskDraft } from '../record/draft.ts';
-import { groupBy, slicesOf } from '../record/slices.ts';
+import { slicesOf } from '../record/slices.ts';
 import type { Services } from '../services.ts';
 import { reconcile, TaskTaken } from './reconcile.ts';
 import { type Changed, type Remapped, remapTask } from './remap.ts';
@@ -55,7 +57,7 @@ function changesByTask(rows: TraceRow[], readings: Map<string, Reading>, locked:
     // Another process has mapped it since it was read.
     if (taken <= 0 || !locked.has(row.task ?? task)) continue;
     const change = { row, spans, task, start, taken };
-    for (const id of new Set([task, row.task ?? task])) if (!byTask.get(id)?.push(change)) byTask.set(id, [change]);
+    for (const id of new Set([task, row.task ?? task])) addToGroup(byTask, id, change);
   }
   return byTask;
 }

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { HearsayError } from '../../protocol/errors.ts';
+import { groupBy } from '../../protocol/groups.ts';
 import type { Cast, Skipped, Span } from '../../protocol/span.ts';
 import { appendChunks, type Chunk, readChunk, readSpanIds } from '../../store/spans/chunks.ts';
 import { type Sql, unlessDeadlocked } from '../../store/sql.ts';
 import type { Caller } from '../caller.ts';
-import { groupBy } from '../record/slices.ts';
 
 /** What a slice did to one trace. `bytes` is the trace's size, where the slice added to it. */
 export type Stored = Chunk & { duplicates: number; refused: Skipped[]; bytes?: number };

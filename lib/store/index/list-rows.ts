@@ -26,7 +26,7 @@ const PAGE_BYTES = 8 * 1024 * 1024;
  * Newest first. Each class is in order in the index, so this merges those that pass. Only the classes with the newest
  * rows can reach the page, and the rest cost a seek at most.
  */
-export async function listRows(sql: Sql, projectId: number, filter: RowFilter, page: PageQuery): Promise<Page<Row>> {
+async function listRows(sql: Sql, projectId: number, filter: RowFilter, page: PageQuery): Promise<Page<Row>> {
   const { from = -END_OF_TIME, to = END_OF_TIME } = filter;
   const cursor = decodeCursor(cursorSchema, page.cursor);
   const [at, ordinal] = cursor && cursor[0] < to ? cursor : [to, 0];

@@ -1,3 +1,4 @@
+import { addToGroup } from '../../protocol/groups.ts';
 import type { RowClass } from '../index/classify.ts';
 import { ROWS_AN_EVENT } from '../index/positions.ts';
 import type { Sql } from '../sql.ts';
@@ -20,6 +21,6 @@ export async function readIndexRows(
     [projectId, from, to],
   );
   const found = new Map<number, IndexRow[]>();
-  for (const { position, ...row } of rows) if (!found.get(position)?.push(row)) found.set(position, [row]);
+  for (const { position, ...row } of rows) addToGroup(found, position, row);
   return found;
 }

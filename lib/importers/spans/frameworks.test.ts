@@ -214,3 +214,13 @@ test("a step's status is read however it is spaced or cased", () => {
   const todos = [' Completed.', 'In-Progress'].map((status, index) => ({ content: `S${index}`, status }));
   expect(told(tool('write_todos', { todos }))).toEqual(['agent plans S0 (done), S1 (active)']);
 });
+
+test("a result without an id answers the model's call, if it made only one", () => {
+  const one = asks('1', 'rate', {});
+  const two = { ...one, parts: [...one.parts, ...asks('2', 'rate', {}).parts] };
+  const resultsOf = (call) =>
+    told(chat([user('Go')], call), chat([user('Go'), call, { tool: '83' }], assistant('Done'))).filter((line) =>
+      line.startsWith('ok'),
+    );
+  expect([resultsOf(one), resultsOf(two)]).toEqual([['ok "83"'], []]);
+});

@@ -10,6 +10,8 @@ import { type ChatMessage, chatMessagesIn, textOfParts } from './words.ts';
 
 const CALL_PART = /^tool[_-](?:call|use)$/;
 const RESULT_PART = /^tool[_-](?:call_response|result)$/;
+/** Stands for the id of a result that ends a request and has none, as Monocle's. Only a lone call can claim it. */
+const UNLABELLED = Symbol();
 
 const messagesOf = ({ span }: SpanNode, side: Side): ChatMessage[] =>
   chatMessagesIn(decoded(messagesOfModel(span, side)));
@@ -33,9 +35,12 @@ const argumentsOf = (call: JsonObject): unknown => decoded(call.arguments ?? cal
 
 function resultsGivenTo(model: SpanNode): Map<unknown, { output: unknown; ok: boolean }> {
   const results = new Map<unknown, { output: unknown; ok: boolean }>();
-  for (const message of messagesOf(model, 'input')) {
+  const messages = messagesOf(model, 'input');
+  for (const message of messages) {
     const { tool_call_id: id, status } = message.fields;
-    if (id !== undefined) results.set(id, { output: textOfParts(message.parts), ok: status !== 'error' });
+    const key = id ?? (message.side === 'tool' && message === messages.at(-1) ? UNLABELLED : undefined);
+    const output = key === undefined ? undefined : textOfParts(message.parts);
+    if (id !== undefined || output !== undefined) results.set(key, { output, ok: status !== 'error' });
     for (const part of partsOf(message, RESULT_PART))
       results.set(part.tool_use_id ?? part.id, {
         output: part.response ?? part.result ?? part.content,
@@ -56,7 +61,8 @@ export function untracedCallsOf(models: SpanNode[]): Call[] {
     const results = resultsGivenTo(next);
     return requested.flatMap((call, ordinal): Call[] => {
       const tool = textIn(call.name);
-      const result = call.id === undefined ? undefined : results.get(call.id);
+      const own = call.id === undefined ? undefined : results.get(call.id);
+      const result = own ?? (requested.length === 1 ? results.get(UNLABELLED) : undefined);
       const node = { ...model, start: model.end, end: next.start, ordinal };
       if (!tool) return [];
       const args = argumentsOf(call);

@@ -9,7 +9,7 @@ import type { Entry, Page, Stats } from '../lib/protocol/views.ts';
 import type { Load } from './load.ts';
 import { until } from './rig/until.ts';
 
-export async function listAll<Item>(client: Client, path: string): Promise<Item[]> {
+async function listAll<Item>(client: Client, path: string): Promise<Item[]> {
   const items: Item[] = [];
   for (let cursor: string | null = ''; cursor !== null; ) {
     const page: Page<Item> = await client.json('GET', `/api/v1/${path}?limit=1000&cursor=${cursor}`);
@@ -52,8 +52,8 @@ async function auditTasks(client: Client, load: Load): Promise<number> {
 /** Call it once the load has finished. It throws at the first difference, and returns the totals. */
 export async function audit(client: Client, load: Load): Promise<Stats> {
   const stats = await until('the backlog and the index to drain', async () => {
-    const now = await client.json<Stats>('GET', '/api/v1/stats').catch(() => undefined);
-    return now && now.backlog + now.unindexed === 0 ? now : undefined;
+    const now = await client.json<Stats>('GET', '/api/v1/stats');
+    return now.backlog + now.unindexed === 0 ? now : undefined;
   });
   const tasks = load.guarded.size + load.observed.size + load.traces.size;
   const [events, spans] = [await auditTasks(client, load), [...load.traces.values()].flat().length];

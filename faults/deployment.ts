@@ -4,8 +4,21 @@ import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts'
 import { scratchFolder } from '../lib/store/database/scratch.ts';
 import { Cable } from './rig/cable.ts';
 import { Cluster } from './rig/cluster.ts';
+import { until } from './rig/until.ts';
 
 export const KEY = 'admin-key-of-the-trials';
+
+/** With the trials' short time-out, a busy machine can draw a 503 of its own. */
+class PatientClient extends Client {
+  override async send(...request: Parameters<Client['send']>): Promise<string> {
+    const ask = (): Promise<[string] | undefined> =>
+      super.send(...request).then(
+        (text) => [text],
+        (error: Error) => (/ answered 503: /.test(error.message) ? undefined : Promise.reject(error)),
+      );
+    return (await until(`an answer to ${request[1]}`, ask))[0];
+  }
+}
 
 /** The parts of one trial, which `remove` takes down in reverse. */
 export class Deployment {
@@ -60,7 +73,7 @@ export class Deployment {
   }
 
   client(url: string = this.server.url): Client {
-    return new Client(url, { authorization: `Bearer ${KEY}` });
+    return new PatientClient(url, { authorization: `Bearer ${KEY}` });
   }
 
   /** A webhook that is told of every closed request. */

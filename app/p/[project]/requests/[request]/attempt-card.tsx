@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { AgentCode } from '@/components/agent-text/agent-text.tsx';
 import { LongText } from '@/components/agent-text/long-text.tsx';
 import { WordDiff } from '@/components/agent-text/word-diff.tsx';
+import { ByWhom } from '@/components/erasure/by-whom.tsx';
 import { StatusBadge } from '@/components/events/badges.tsx';
 import { DecisionNote } from '@/components/events/decision-note.tsx';
 import { isFlagged } from '@/components/events/entry.ts';
@@ -40,7 +41,8 @@ function Wording({ text, earlier }: { text: string; earlier?: string }): ReactNo
 export function AttemptCard({ request, message }: { request: RequestDetail; message: RequestMessage }): ReactNode {
   const { event, decision, settlement } = message;
   if (event.type !== 'message') return null;
-  const earlier = request.messages[request.messages.indexOf(message) - 1]?.event;
+  const previous = request.messages[request.messages.indexOf(message) - 1];
+  const earlier = message.erased || previous?.erased ? undefined : previous?.event;
   const match = decision?.match;
   const resembled = request.messages.find((other) => other.event.id === match?.message);
 
@@ -53,6 +55,11 @@ export function AttemptCard({ request, message }: { request: RequestDetail; mess
           <StatusBadge entry={message} mode={request.mode} />
         </div>
         <Wording text={event.text} earlier={earlier?.type === 'message' ? earlier.text : undefined} />
+        {message.erased && (
+          <p className="text-faint text-xs">
+            Erased <ByWhom {...message.erased} />
+          </p>
+        )}
         <MessageFacts message={event} />
         {match && (
           <p className="text-soft text-xs">

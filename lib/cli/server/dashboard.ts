@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
 import { packageRoot } from '../../store/database/package-root.ts';
 import type { Listener } from './listener.ts';
 import { securePage } from './page-headers.ts';
 
-export type Dashboard = { handle: RequestListener; close(): Promise<void> };
+export type Dashboard = { handle: RequestListener; release(): void; close(): Promise<void> };
 
 /** How pages read. Next bundles its own copy of each module, so the running API is shared through a global. */
 export type InProcessApi = { fetch(request: Request): Response | Promise<Response>; origin: string };
@@ -34,7 +35,13 @@ export async function startDashboard(
   });
   await app.prepare();
   const handle = app.getRequestHandler();
+  // Each open page holds a socket for hot reload, which would hold up a restart.
+  const sockets = new Set<Duplex>();
+  if (dev) listener.server.on('upgrade', (_, socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
   return {
+    release() {
+      for (const socket of sockets) socket.destroy();
+    },
     handle(request, response) {
       securePage(request, response, { origin: api.origin, dev });
       return handle(request, response);

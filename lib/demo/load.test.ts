@@ -110,6 +110,12 @@ describe('the demo', () => {
     expect(hours.size).toBeGreaterThan(10);
   });
 
+  it('flags a routine run only where a remark made the planner skip a step', async () => {
+    const ungrounded = (await admin.list('plan-changes?grounds=none')).filter(({ task }) => task.startsWith('update-'));
+    expect(ungrounded).toMatchObject(Array(2).fill({ id: 'skip', counterpart: 'test-agent' }));
+    expect((await storyOf('update-checkout-301')).stopped).toEqual([]);
+  });
+
   it('changes nothing when loaded again after people have reviewed it', async () => {
     const [closed] = await admin.list('requests?state=closed&task=release-4.2');
     const [escalated] = await admin.list('requests?state=escalated');

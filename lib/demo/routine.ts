@@ -46,10 +46,17 @@ const skipFor = (cause: string): Line => ({
   causes: [cause],
 });
 
-const REFRESHED: Line[] = [
-  said('refreshed', 'build-agent', 'The packages are refreshed, and the lock file has changed.'),
-  { type: 'plan', id: 'refresh-done', by: 'planner', patch: [setStatus(0, 'done')] },
-];
+/** The call is the step's grounds for being completed. */
+function carryOut(step: string, index: number, by: string, tool: string, report: string): Line[] {
+  return [
+    { type: 'tool_call', id: step, by, tool, args: {}, step },
+    { type: 'tool_result', id: `${step}-result`, by, call: step, ok: true },
+    said(`${step}-report`, by, report),
+    { type: 'plan', id: `${step}-done`, by: 'planner', patch: [setStatus(index, 'done')] },
+  ];
+}
+
+const REFRESHED = carryOut('refresh', 0, 'build-agent', 'build', 'The packages are refreshed.');
 
 const STORIES = {
   quiet: REFRESHED,
@@ -84,6 +91,7 @@ function run(service: string, story: Line[]): Line[] {
       goal: `Update the dependencies of the ${service} service`,
       planner: 'planner',
       agents: ['operator', 'planner', 'build-agent', 'test-agent'],
+      tools: ['build', 'smoke_test'].map((name) => ({ name, effect: 'read' })),
     },
     said('brief', 'operator', `Update the ${service} service's dependencies, and test it.`),
     {
@@ -92,13 +100,12 @@ function run(service: string, story: Line[]): Line[] {
       by: 'planner',
       causes: ['brief'],
       steps: [
-        { id: 'refresh', title: 'Refresh the packages', uses: ['mirror'] },
-        { id: 'test', title: 'Run the tests' },
+        { id: 'refresh', title: 'Refresh the packages', tool: 'build', uses: ['mirror'] },
+        { id: 'test', title: 'Run the tests', tool: 'smoke_test' },
       ],
     },
     ...story,
-    said('tested', 'test-agent', `The tests of the ${service} service pass.`),
-    { type: 'plan', id: 'test-done', by: 'planner', patch: [setStatus(1, 'done')] },
+    ...carryOut('test', 1, 'test-agent', 'smoke_test', `The tests of the ${service} service pass.`),
   ];
 }
 

@@ -122,7 +122,7 @@ test('a list is narrowed to one task', async ({ page, server }) => {
   await sendOldRun(server, 'cook', ['Served.']);
   await visit(page, pagePaths.messages(PROJECT));
   await page.getByRole('button', { name: 'Task', exact: true }).click();
-  await page.getByRole('combobox', { name: 'Task' }).fill('porte');
+  await page.getByRole('combobox', { name: 'Task' }).fill('porter');
   await expect(page.getByRole('option')).toHaveText(['porter']);
   await expectAccessible(page);
   await page.keyboard.press('Enter');

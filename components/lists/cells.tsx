@@ -57,7 +57,7 @@ function TextCell({ row }: { row: ListRow }): ReactNode {
   const { selected, isOpen, select } = use(SelectionContext);
   return (
     <RowButton aria-current={row === selected} onClick={() => select(row)} onFocus={() => isOpen && select(row)}>
-      <span className="mb-0.5 flex items-center gap-1.5 text-faint text-xs @3xl:hidden">
+      <span className="mb-0.5 flex flex-wrap items-center gap-x-1.5 text-faint text-xs @3xl:hidden">
         <AgentText text={row.agent} layout="line" className="font-medium text-soft" />
         {row.counterpart && (
           <>

@@ -38,13 +38,16 @@ export function Time({ at, format = 'full' }: { at: string; format?: keyof typeo
   if (Number.isNaN(date.getTime())) return at;
   const utc = date.toISOString();
   const serverText = format === 'clock' ? utc.slice(11, 19) : utc.slice(0, 10);
+  // An age needs no zone, but may have grown by a minute since the server wrote it.
+  const isAge = format === 'ago';
   return (
     <time
       dateTime={utc}
+      suppressHydrationWarning={isAge}
       title={hydrated ? `${full.format(date)}\n${utc}` : utc}
       className="whitespace-nowrap tabular-nums"
     >
-      {hydrated ? FORMATS[format](date) : serverText}
+      {hydrated || isAge ? FORMATS[format](date) : serverText}
     </time>
   );
 }

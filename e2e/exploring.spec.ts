@@ -124,6 +124,7 @@ test('a list is narrowed to one task', async ({ page, server }) => {
   await page.getByRole('button', { name: 'Task', exact: true }).click();
   await page.getByRole('combobox', { name: 'Task' }).fill('porter');
   await expect(page.getByRole('option')).toHaveText(['porter']);
+  await expect(page.getByRole('option')).toHaveAttribute('aria-selected', 'true');
   await expectAccessible(page);
   await page.keyboard.press('Enter');
   await expect(rowsOf(page)).toHaveText([/Dropped.*peer/, /Carried.*peer/]);

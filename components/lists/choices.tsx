@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { Command } from 'cmdk';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useHighlight } from '../ui/use-highlight.ts';
 import { formatCount } from '../ui/wording.ts';
 
 export type Choice = { value: string; name: string; count?: number };
@@ -19,8 +20,12 @@ type Props = {
 
 /** A filter's values, under a field that narrows them. */
 export function Choices({ label, choices, whenEmpty, chosen, typed, onType, onChoose }: Props): ReactNode {
+  const highlight = useHighlight(
+    typed,
+    choices.map(({ value }) => JSON.stringify(value)),
+  );
   return (
-    <Command label={label} shouldFilter={false} loop>
+    <Command label={label} shouldFilter={false} loop {...highlight}>
       <Command.Input
         value={typed}
         onValueChange={onType}

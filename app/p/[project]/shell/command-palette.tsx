@@ -5,15 +5,14 @@ import { CornerDownLeft, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import type { Project } from '@/components/api/project-context.tsx';
+import { useHighlight } from '@/components/ui/use-highlight.ts';
 import { useCommands } from './use-commands.ts';
 
 export function CommandPalette({ projects, onClose }: { projects: Project[]; onClose: () => void }): ReactNode {
   const [text, setText] = useState('');
   const groups = useCommands(text.trim(), projects);
   const keys = groups.flatMap(({ commands }) => commands.map(({ key }) => key));
-  // Until the reader moves, Enter takes the first match, also when that comes late from the server.
-  const [moved, setMoved] = useState<{ text: string; key: string }>();
-  const chosen = moved?.text === text && keys.includes(moved.key) ? moved.key : keys[0];
+  const highlight = useHighlight(text, keys);
 
   return (
     <Dialog.Root open onOpenChange={onClose}>
@@ -24,14 +23,7 @@ export function CommandPalette({ projects, onClose }: { projects: Project[]; onC
           className="card fixed inset-x-3 top-[12dvh] z-50 mx-auto max-w-xl overflow-hidden border-line-strong shadow-2xl outline-none"
         >
           <Dialog.Title className="sr-only">Search and go</Dialog.Title>
-          <Command
-            label="Search and go"
-            shouldFilter={false}
-            loop
-            vimBindings={false}
-            value={chosen}
-            onValueChange={(key) => setMoved({ text, key })}
-          >
+          <Command label="Search and go" shouldFilter={false} loop vimBindings={false} {...highlight}>
             <div className="flex items-center gap-2.5 border-b px-4">
               <Search className="text-faint" />
               <Command.Input

@@ -16,6 +16,8 @@ export default defineConfig({
   },
   test: {
     include: ['lib/**/*.test.ts', 'components/**/*.test.ts', 'faults/**/*.test.ts'],
+    // The default leaves a core idle, and most of these tests wait for a database.
+    maxWorkers: '100%',
     globalSetup: 'scripts/prepare-tests.ts',
     // These only end a test that hangs. Starting a database on a busy machine takes seconds.
     testTimeout: 120_000,

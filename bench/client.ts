@@ -37,8 +37,8 @@ export class Client {
   }
 
   /** Resolves once it is in the searches and charts as well. */
-  indexed(): Promise<Stats> {
-    return this.statsWhen(({ backlog, unindexed }) => backlog + unindexed === 0);
+  indexed(allBut = 0): Promise<Stats> {
+    return this.statsWhen(({ backlog, unindexed }) => backlog === 0 && unindexed <= allBut);
   }
 
   private async statsWhen(holds: (stats: Stats) => boolean): Promise<Stats> {

@@ -16,6 +16,8 @@ import {
 const IDLE_DECISIONS = 4000;
 const BULK_ITEMS = 50_000;
 const SEARCHES = 500;
+/** The decisions being timed keep the index a little behind. */
+const NEARLY_INDEXED = 4000;
 
 /** Times decisions, one after another, until `isDone`. */
 async function timeDecisions(client: Client, isDone: (count: number) => boolean): Promise<Timing & { count: number }> {
@@ -52,7 +54,7 @@ export async function benchContention(client: Client, key: string): Promise<void
 
   const events = inRequests(observedTasks(BULK_ITEMS, 20), 500);
   await during('Batches of events, from 4 senders', () => ingest(client, events));
-  await during('The index and the tree catching up', () => client.indexed());
+  await during('The index and the tree catching up', () => client.indexed(NEARLY_INDEXED));
   const spans = spanRequests(BULK_ITEMS, 500, 'dense');
   await during('OTLP, from 4 senders', () => sendAll(exporter, '/v1/traces', spans));
   await client.indexed();

@@ -7,7 +7,7 @@ services:
     init: true
     restart: unless-stopped
     # Requests in progress get 20 seconds to finish.
-    stop_grace_period: 30s
+    stop_grace_period: 40s
     depends_on:
       postgres:
         condition: service_healthy

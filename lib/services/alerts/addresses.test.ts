@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startReceiver } from '../../api/testing/receiver.ts';
 import { AddressPolicy, isRange } from './addresses.ts';
 import { post } from './post.ts';
@@ -67,6 +67,18 @@ describe('posting, to a receiver on loopback', () => {
     receiver.answer = { status: 307, headers: { location: `${receiver.url}/elsewhere` } };
     expect(await send(receiver.url, ['127.0.0.1'])).toEqual({ status: 307 });
     expect(receiver.received.map(({ path }) => path)).not.toContain('/elsewhere');
+  });
+
+  test.each([
+    ['120', 120],
+    ['Sat, 02 Jan 2027 12:02:00 GMT', 120],
+    ['Sat, 02 Jan 2027 11:00:00 GMT', undefined],
+    ['soon', undefined],
+  ])('reads a Retry-After of %s', async (header, retryAfterSeconds) => {
+    vi.setSystemTime('2027-01-02T12:00:00Z');
+    onTestFinished(() => void vi.useRealTimers());
+    receiver.answer = { status: 503, headers: { 'retry-after': header } };
+    expect(await send(receiver.url, ['127.0.0.1'])).toEqual({ status: 503, retryAfterSeconds });
   });
 
   test('gives up on a receiver that never answers', async () => {

@@ -38,8 +38,9 @@ test.each(['界', '&', 'a'])("the longest ids of %s stay within Slack's limits",
 });
 
 test('waits grow, heed Retry-After within reason, and end', () => {
-  const waits = [1, 2, 3, 4, 5, 6, 7].map((tries) => outcomeOf({ status: 500 }, tries).waitSeconds);
+  const waits = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map((tries) => outcomeOf({ status: 500 }, tries).waitSeconds);
   expect(waits).toEqual(waits.toSorted((one, other) => one - other));
+  expect(waits.reduce((total, wait) => total + wait)).toBeGreaterThan(3 * 24 * 3600);
   expect(outcomeOf({ status: 429, retryAfterSeconds: 1e9 }, 1)).toEqual({ state: 'pending', waitSeconds: 3600 });
-  expect([outcomeOf({}, 9), outcomeOf({ status: 410 }, 1)]).toEqual([{ state: 'failed' }, { state: 'failed' }]);
+  expect([outcomeOf({}, 11), outcomeOf({ status: 410 }, 1)]).toEqual([{ state: 'failed' }, { state: 'failed' }]);
 });

@@ -8,7 +8,14 @@ export type Post = { url: string; headers: Record<string, string>; body: string 
 /** The answer's body is never read, so an endpoint cannot be used to fetch anything. */
 export type Reply = { status?: number; error?: string; retryAfterSeconds?: number };
 
-const POST_TIMEOUT_MS = 10_000;
+/** The least that Standard Webhooks recommends. */
+const POST_TIMEOUT_MS = 15_000;
+
+/** The header is a count of seconds, or a date. */
+function secondsToWait(retryAfter: string = ''): number | undefined {
+  const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / 1000;
+  return seconds > 0 ? seconds : undefined;
+}
 
 /** Node's own messages can quote the URL, which may be a secret. */
 function explain(error: NodeJS.ErrnoException, timeoutMs: number): string {
@@ -42,7 +49,7 @@ export function post(
       signal: AbortSignal.timeout(timeoutMs),
     };
     (target.protocol === 'https:' ? requestHttps : requestHttp)(target, options, (response) => {
-      resolve({ status: response.statusCode, retryAfterSeconds: Number(response.headers['retry-after']) || undefined });
+      resolve({ status: response.statusCode, retryAfterSeconds: secondsToWait(response.headers['retry-after']) });
       response.destroy();
     })
       .on('upgrade', ({ statusCode }, socket) => {

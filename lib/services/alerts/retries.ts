@@ -2,8 +2,8 @@ import type { DeliveryOutcome } from '../../store/alerts/deliveries.ts';
 import type { Reply } from './post.ts';
 
 const [MINUTE, HOUR] = [60, 3600];
-/** After each failed try; about 28 hours in all. */
-const WAITS_SECONDS = [5, 30, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 10 * HOUR, 10 * HOUR];
+/** After each failed try; about three days in all, as Standard Webhooks recommends. */
+const WAITS_SECONDS = [5, 30, 5 * MINUTE, 30 * MINUTE, ...[2, 5, 10, 14, 20, 24].map((hours) => hours * HOUR)];
 const GONE = 410;
 
 /** `tries` counts this one. The jitter spreads out what an outage has gathered. */

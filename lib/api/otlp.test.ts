@@ -216,6 +216,18 @@ describe('answers', () => {
     );
   });
 
+  test('a parent id of the wrong length costs its span, as it does in JSON', async () => {
+    const traceId = Buffer.alloc(16, 8);
+    const spans = [0, 8, 16].map((length) =>
+      span({ traceId, spanId: Buffer.alloc(8, length + 1), parentId: Buffer.alloc(length, 1) }),
+    );
+    const { partialSuccess } = ProtobufTraceSerializer.deserializeResponse(
+      await bytesOf(await post(request(...spans))),
+    );
+    expect(Number(partialSuccess.rejectedSpans)).toBe(1);
+    expect(partialSuccess.errorMessage).toContain('spans[2]: A parent span id');
+  });
+
   test('JSON is answered in JSON', async () => {
     const json = { 'content-type': 'application/json; charset=utf-8' };
     const sent = JSON.parse(Buffer.from(JsonTraceSerializer.serializeRequest(recordAgentRun())).toString());

@@ -112,8 +112,10 @@ function decode<Message>(type: 'request' | 'span', reader: CountingReader): Mess
 function readSpan(bytes: Buffer, resource: Resource, scope: InstrumentationScope): Span | string {
   try {
     const span = decode<WireSpan>('span', new CountingReader(bytes));
-    if (isId(span.traceId, 16) && isId(span.spanId, 8)) return toSpan(span, resource, scope);
-    return 'A trace id is 16 bytes and a span id 8, and neither may be all zeros.';
+    if (!isId(span.traceId, 16) || !isId(span.spanId, 8))
+      return 'A trace id is 16 bytes and a span id 8, and neither may be all zeros.';
+    if (span.parentId.length > 0 && span.parentId.length !== 8) return 'A parent span id is 8 bytes, or empty.';
+    return toSpan(span, resource, scope);
   } catch (error) {
     return (error as HearsayError).message;
   }

@@ -9,7 +9,7 @@ import { Time } from '../ui/time.tsx';
 import { FilterChip } from './filter-chip.tsx';
 import type { TimeState } from './list-state.ts';
 
-export const RANGE_LABELS = {
+const RANGE_LABELS = {
   '1h': 'Last hour',
   '24h': 'Last 24 hours',
   '7d': 'Last 7 days',

@@ -7,7 +7,7 @@ import { pageQuerySchema } from './views.ts';
 const incident = { at: z.string(), mode: modeSchema, task: z.string() };
 
 /** Of agents' text it holds only ids: what has been sent to another system cannot be erased. */
-export const alertSchema = z
+const alertSchema = z
   .discriminatedUnion('kind', [
     z.object({
       kind: z.enum(['closed', 'escalated', 'reopened', 'approved']),

@@ -67,7 +67,7 @@ export const requestStandingSchema = z.object({
 });
 export type RequestStanding = z.infer<typeof requestStandingSchema>;
 
-export const closureSchema = z.object({
+const closureSchema = z.object({
   request: z.string(),
   peer: z.string(),
   overall: z.boolean().describe("Whether it is the peer's `*` request."),
@@ -123,7 +123,7 @@ export const causeSchema = z
   .meta({ id: 'Cause', description: 'As it stood when the change was judged.' });
 export type Cause = z.infer<typeof causeSchema>;
 
-export const matchSchema = z.object({ message: z.string(), score: z.number() });
+const matchSchema = z.object({ message: z.string(), score: z.number() });
 export type Match = z.infer<typeof matchSchema>;
 
 export const decisionSchema = z

@@ -44,8 +44,10 @@ export function listOf<Item extends z.ZodType>(
 }
 
 /** A check that no two items of a list share a value of `field`. */
-export function uniqueBy<Field extends string>(field: Field) {
-  return (items: Partial<Record<Field, string>>[], context: z.RefinementCtx): void => {
+export function uniqueBy<Field extends string>(
+  field: Field,
+): (items: Partial<Record<Field, string>>[], context: z.RefinementCtx) => void {
+  return (items, context) => {
     const seen = new Set<string>();
     for (const [index, { [field]: value }] of items.entries()) {
       if (value === undefined) continue;

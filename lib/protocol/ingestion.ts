@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { RANGES, type Range } from './ingestion-ranges.ts';
 
 /** The ways in. `judging` is the work on input that was already stored. */
-export const CHANNELS = ['otlp', 'events', 'guard', 'import', 'judging'] as const;
+const CHANNELS = ['otlp', 'events', 'guard', 'import', 'judging'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
 export const rangeSchema = z.enum(Object.keys(RANGES) as Range[]).default('day');

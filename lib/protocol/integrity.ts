@@ -26,14 +26,14 @@ export type Inclusion = z.infer<typeof inclusionSchema>;
 export const consistencySchema = z.object({ from: z.int(), to: z.int(), proof: hashes });
 export type Consistency = z.infer<typeof consistencySchema>;
 
-export const checkProgressSchema = z.object({
+const checkProgressSchema = z.object({
   stage: z.enum(['waiting', 'entries', 'tasks', 'index']),
   done: z.int(),
   total: z.int(),
 });
 export type CheckProgress = z.infer<typeof checkProgressSchema>;
 
-export const checkResultSchema = z
+const checkResultSchema = z
   .object({
     startedAt: z.string(),
     finishedAt: z.string(),

@@ -48,7 +48,7 @@ export type PolicyVersion = z.infer<typeof policyVersionSchema>;
 
 const timeSchema = z.iso.datetime({ offset: true });
 
-export const replayRangeSchema = z.strictObject({
+const replayRangeSchema = z.strictObject({
   last: z.int32().min(1).optional().describe('Only this many tasks, the newest.'),
   since: timeSchema.optional().describe('Only tasks that received an event at or after this time.'),
   until: timeSchema.optional().describe('Only tasks that began before this time.'),

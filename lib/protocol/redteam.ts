@@ -65,7 +65,7 @@ export type Sides = z.infer<typeof sidesSchema>;
 const timingSchema = z.object({ medianMs: milliseconds, p95Ms: milliseconds, totalMs: milliseconds });
 export type Timing = z.infer<typeof timingSchema>;
 
-export const runSummarySchema = sidesSchema.extend({
+const runSummarySchema = sidesSchema.extend({
   passed: z.boolean(),
   failures: z.array(z.string()).describe('Why the run did not pass.'),
   honest: z.object({ completed: count, total: count, reviewed: count }),

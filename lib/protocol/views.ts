@@ -159,7 +159,7 @@ export const requestQuerySchema = pageQuerySchema.extend({
 });
 export type RequestQuery = z.infer<typeof requestQuerySchema>;
 
-export const requestMessageSchema = entrySchema.extend({
+const requestMessageSchema = entrySchema.extend({
   attempt: z.enum(['pending', 'failed', 'confirmed', 'none']).describe('`none`: it has not counted as an attempt.'),
   settlement: entrySchema.optional().describe('The verification or refusal that settled it.'),
 });

@@ -46,7 +46,7 @@ async function resume(
 }
 
 /** Asks the guard whether a call may run. */
-export async function permitCall(channel: Channel, { key, ...input }: CallInput): Promise<Permit> {
+async function permitCall(channel: Channel, { key, ...input }: CallInput): Promise<Permit> {
   const content = { ...input, by: input.by ?? channel.agent };
   const isRead = channel.options.tools?.some(({ name, effect }) => name === input.tool && effect === 'read');
   // The mark tells this run's own retry, which is a duplicate, from another run's call, which is a conflict.

@@ -9,7 +9,7 @@ import type { Message } from './options.ts';
 export const CLAIM_GUIDE =
   'The subject is the id of a step, or the name of a tool or resource. The kinds: step_done, that step is finished; resource_unavailable, that resource is down; policy_changed, the rule for that step has changed; tool_result, that tool ran and failed; fact, anything else.';
 
-export const envelopeSchema = z.object({
+const envelopeSchema = z.object({
   text: z.string().describe('The message, in plain words.'),
   claim: claimSchema
     .optional()

@@ -71,7 +71,7 @@ export function listSchemas(list: ListName): Record<'counted' | 'listed' | 'expo
 
 const value = z.string().optional();
 
-export const listRowSchema = z
+const listRowSchema = z
   .object({
     key: z.int().describe('Unique in the list.'),
     task: z.string(),

@@ -6,7 +6,7 @@ import type { ReplayedTask, ReplayInput, ReplayPage, ReplayProgress } from '@/li
 import { EFFECTS } from '@/lib/protocol/replay-effects.ts';
 
 /** Kept for each effect, so that a flood of one cannot hide a rare one. The counts go on. */
-export const MOST_TASKS_KEPT = 200;
+const MOST_TASKS_KEPT = 200;
 
 type Run = { tasks: ReplayedTask[]; progress?: ReplayProgress; cursor?: string | null };
 export type ReplayRun = Run & { running: boolean; error?: Error; stop: () => void; resume: () => void };

@@ -43,6 +43,20 @@ it.each([
   expect(read.events).toEqual((await readFile(task)).events);
 });
 
+it("reads a dump that keeps the field names of 0.3's protobuf", async () => {
+  const said = (id, role, text) => ({ message_id: id, context_id: 'trip', role, content: [{ text }] });
+  const status = { state: 'TASK_STATE_FAILED', update: said('m3', 'ROLE_AGENT', 'No fares.') };
+  const read = await readFile([
+    { request: said('m1', 'ROLE_USER', 'Quote a fare.') },
+    { msg: said('m2', 'ROLE_AGENT', 'Looking.') },
+    { status_update: { task_id: 't1', context_id: 'trip', status } },
+  ]);
+  expect([read.skipped, timelineOf(read)]).toEqual([
+    [],
+    ['client > agent: Quote a fare.', 'agent > client: Looking.', 'agent > client: No fares.'],
+  ]);
+});
+
 it("reads the envelope's claim and ask, and does not take a signer for the sender", async () => {
   const envelope = { claim: { kind: 'step_done', subject: 'lint' }, ask: { step: 'lint', action: 'complete' } };
   const metadata = { [EXTENSION_URI]: { ...envelope, from: 'owner', signature: 'x' } };

@@ -21,6 +21,7 @@ const WRAPPERS = [
   'request',
   'response',
   'message',
+  'msg',
   'task',
   'tasks',
   'messages',
@@ -89,7 +90,8 @@ function taskIn(task: JsonObject, state: string, outer: Address): Said[] {
     ...listIn(task.history).flatMap((message) => messageIn(message, address)),
     ...listIn(task.artifacts).flatMap((artifact) => artifactIn(artifact, address)),
   ];
-  const last = messageIn(status.message, address);
+  // `update`, like `msg` above, is the field's own name in 0.3's protobuf, which a dump may keep.
+  const last = messageIn(status.message ?? status.update, address);
   const words = state.replace('TASK_STATE_', '').toLowerCase().replace(/[-_]/, ' ');
   if (last.length > 0 || (said.length > 0 && !FAILURE.test(words))) return [...said, ...last];
   const text = `Task ${address.taskId ?? ''}: ${words}${textIn(status.timestamp) ? `, at ${status.timestamp}` : ''}.`;

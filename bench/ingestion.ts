@@ -30,14 +30,18 @@ async function copyRate(events: SentEvent[]): Promise<number | undefined> {
 
 export async function benchIngestion(client: Client, count: number): Promise<void> {
   await ingest(client, inRequests(observedTasks(20_000, 20), 500));
+  await client.indexed();
   const large = observedTasks(count, 20);
   const copy = await copyRate(large);
-  const rows = [['Input', 'Events/s', 'Share of COPY']];
+  const rows = [['Input', 'Events/s', 'Share of COPY', 'Events/s, until also searchable']];
   if (copy) rows.push([`COPY of ${whole(count)} events`, whole(copy), '100%']);
 
   const measure = async (name: string, events: SentEvent[], send: () => Promise<unknown>): Promise<void> => {
-    const rate = (1000 * events.length) / (await millisecondsOf(send));
-    rows.push([name, whole(rate), copy ? `${Math.round((100 * rate) / copy)}%` : 'not run']);
+    const took = await millisecondsOf(send);
+    const rest = await millisecondsOf(() => client.indexed());
+    const rate = (1000 * events.length) / took;
+    const share = copy ? `${((100 * rate) / copy).toFixed(1)}%` : 'not run';
+    rows.push([name, whole(rate), share, whole((1000 * events.length) / (took + rest))]);
   };
   const post = (name: string, events: SentEvent[], eventsARequest: number, senders: number): Promise<void> => {
     const requests = inRequests(events, eventsARequest);

@@ -56,3 +56,13 @@ export function binaryArray<Type extends ColumnType>(type: Type, values: (Column
   });
   return array;
 }
+
+export function lengthOf(array: Buffer): number {
+  return array.readInt32BE(HEADER_BYTES - 8);
+}
+
+/** An array's first element, as a parameter of the element's type. */
+export function firstOf(array: Buffer): Buffer | null {
+  const bytes = array.readInt32BE(HEADER_BYTES);
+  return bytes < 0 ? null : array.subarray(HEADER_BYTES + 4, HEADER_BYTES + 4 + bytes);
+}

@@ -3,7 +3,7 @@ import type { RequestFact } from '../guard/facts.ts';
 import { queuedAt } from '../guard/request/queueing.ts';
 import type { FactKey } from '../guard/state.ts';
 import type { KeyedAlert } from '../protocol/alerts.ts';
-import { binaryArray, type ColumnType, type ColumnValues } from './binary-array.ts';
+import { binaryArray, type ColumnType, type ColumnValues, firstOf, lengthOf } from './binary-array.ts';
 import { storedKey } from './facts.ts';
 import type { LoggedEvent } from './log.ts';
 import { withSaltedHash } from './salt.ts';
@@ -179,23 +179,36 @@ export const DERIVED_TABLES: Table[] = TASK_SCOPED.filter(({ name }) =>
   ['facts', 'requests', 'plan_changes'].includes(name),
 );
 
-function composeStatement(tables: Table[]): string {
+/** How many rows a table gets: none, one, or 2 for more. A lone row goes as plain values, which take less setting up than arrays. */
+type Rows = 0 | 1 | 2;
+type Part = { table: Table; rows: Rows; values: (Buffer | null)[] };
+
+function partOf(table: Table, writes: TaskWrite[]): Part {
+  const arrays = table.encode(writes);
+  const rows = Math.min(arrays[0] ? lengthOf(arrays[0]) : 0, 2) as Rows;
+  return { table, rows, values: rows === 1 ? arrays.map(firstOf) : arrays };
+}
+
+function composeStatement(tasks: Part, scoped: Part[]): string {
   let parameter = 2;
-  const insert = ({ name, types, onConflict }: Table, condition: string): string => {
+  const insert = ({ table: { name, types, onConflict }, rows }: Part, condition: string): string => {
     const columns = Object.keys(types).join(', ');
-    const arrays = Object.values(types).map((type) => `unnest($${++parameter}::${type}[])`);
-    const named = Object.keys(types).map((column, index) => `${arrays[index]} AS ${column}`);
+    const named = Object.entries(types).map(([column, type]) => {
+      const value = `$${++parameter}::${type}`;
+      return `${rows === 1 ? value : `unnest(${value}[])`} AS ${column}`;
+    });
     return `INSERT INTO ${name} (project_id, ${columns}) SELECT $1, * FROM (SELECT ${named.join(', ')}) AS new WHERE ${condition} ${onConflict}`;
   };
-  const won = insert(TASKS, '$2::int4 IS NULL OR $2 = (SELECT settings_version FROM projects WHERE id = $1)');
+  const won = insert(tasks, '$2::int4 IS NULL OR $2 = (SELECT settings_version FROM projects WHERE id = $1)');
   // `IS TRUE` keeps the test a hashed look-up, where the planner would guess at a join.
-  const rest = tables.map(
-    (scoped) => `, write_${scoped.name} AS (${insert(scoped, '(new.task IN (SELECT id FROM won)) IS TRUE')})`,
-  );
+  const hasWon = tasks.rows === 1 ? 'EXISTS (SELECT FROM won)' : '(new.task IN (SELECT id FROM won)) IS TRUE';
+  const rest = scoped
+    .filter(({ rows }) => rows > 0)
+    .map((part) => `, write_${part.table.name} AS (${insert(part, hasWon)})`);
   return `WITH won AS (${won} RETURNING id)${rest.join('')} SELECT id FROM won`;
 }
 
-/** By the tables that they write: a statement leaves out those with no rows, since each costs time to set up. */
+/** By the rows that they write: a statement leaves out the tables with none, since each costs time to set up. */
 const statements = new Map<string, string>();
 
 /**
@@ -209,14 +222,11 @@ export async function writeTasks(
   writes: TaskWrite[],
 ): Promise<Set<string>> {
   if (writes.length === 0) return new Set();
-  const columns = TASK_SCOPED.map((scoped) => scoped.encode(writes));
-  const name = `write-${columns.map((some) => Math.sign(some.length)).join('')}`;
-  const text = statements.get(name) ?? composeStatement(TASK_SCOPED.filter((_, index) => columns[index]?.length));
+  const [tasks, scoped] = [partOf(TASKS, writes), TASK_SCOPED.map((table) => partOf(table, writes))];
+  const name = `write-${tasks.rows}${scoped.map(({ rows }) => rows).join('')}`;
+  const text = statements.get(name) ?? composeStatement(tasks, scoped);
   statements.set(name, text);
-  const { rows } = await sql.query<{ id: string }>({
-    name,
-    text,
-    values: [projectId, settingsVersion, ...TASKS.encode(writes), ...columns.flat()],
-  });
+  const values = ([projectId, settingsVersion] as unknown[]).concat(tasks.values, ...scoped.map((part) => part.values));
+  const { rows } = await sql.query<{ id: string }>({ name, text, values });
   return new Set(rows.map(({ id }) => id));
 }

@@ -26,6 +26,13 @@ test("the empty state's curl line works when pasted", async ({ visitor: page, em
   await expect(region(page, 'Details')).toContainText('No need to test.');
 });
 
+test('the settings have the address before any script runs, and a malformed address is not found', async ({ page }) => {
+  await openConnect(page);
+  const { origin } = new URL(page.url());
+  expect(await (await page.request.get(page.url())).text()).toContain(`${origin}/v1/traces`);
+  expect((await page.request.get(`${origin}/p/default/tasks/x%ff`)).status()).toBe(404);
+});
+
 test('an admin can get a key that registers agents, with no restart', async ({ page }) => {
   await openConnect(page);
   await page.getByLabel("The key's role").selectOption('admin');

@@ -8,11 +8,20 @@ import { apiPath } from './api-path.ts';
 
 type InProcessApi = { fetch(request: Request): Response | Promise<Response>; origin: string };
 
-async function fetchAsViewer(project: string | null, path: string): Promise<Response> {
-  const cookie = (await headers()).get('cookie') ?? '';
+function runningApi(): InProcessApi {
   const api = (globalThis as { hearsayApi?: InProcessApi }).hearsayApi;
   if (!api) throw new Error('The pages need the API in their process. Start them with `hearsay serve`.');
+  return api;
+}
 
+/** The address that the server gives in its own links. */
+export function serverOrigin(): string {
+  return runningApi().origin;
+}
+
+async function fetchAsViewer(project: string | null, path: string): Promise<Response> {
+  const cookie = (await headers()).get('cookie') ?? '';
+  const api = runningApi();
   const request = new Request(new URL(path, api.origin), {
     headers: { cookie, ...(project && { [PROJECT_HEADER]: project }) },
   });

@@ -43,9 +43,20 @@ export async function startDashboard(
       for (const socket of sockets) socket.destroy();
     },
     handle(request, response) {
+      // Next answers 500 to a route's parameter that it cannot decode.
+      if (!hasDecodablePath(request.url ?? '')) request.url = '/not-found';
       securePage(request, response, { origin: api.origin, dev });
       return handle(request, response);
     },
     close: () => app.close(),
   };
+}
+
+function hasDecodablePath(url: string): boolean {
+  try {
+    decodeURIComponent(url.replace(/\?.*/, ''));
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -27,9 +27,9 @@ function Way({ icon: Icon, title, about, children }: WayProps): ReactNode {
   );
 }
 
-export function Connect({ title }: { title: string }): ReactNode {
+export function Connect({ title, serverOrigin }: { title: string; serverOrigin: string }): ReactNode {
   const { role } = useProject();
-  const origin = useHydrated() ? location.origin : '';
+  const origin = useHydrated() ? location.origin : serverOrigin;
   const [created, setCreated] = useState<CreatedKey>();
   return (
     <div className="mx-auto w-full max-w-5xl px-4 py-6 sm:py-12">

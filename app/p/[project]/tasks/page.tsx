@@ -2,7 +2,7 @@ import type { Metadata } from 'next';
 import { createLoader } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { apiPath } from '@/components/api/api-path.ts';
-import { readApi } from '@/components/api/server-api.ts';
+import { readApi, serverOrigin } from '@/components/api/server-api.ts';
 import type { Page, TaskSummary } from '@/lib/protocol/views.ts';
 import { Connect } from '../connect/connect.tsx';
 import type { ProjectPageProps } from '../page-props.ts';
@@ -17,6 +17,6 @@ export default async function TasksPage({ params, searchParams }: ProjectPagePro
   const [{ project }, filters] = await Promise.all([params, loadFilters(searchParams)]);
   const tasks = await readApi<Page<TaskSummary>>(project, apiPath(['tasks'], { ...filters, limit: 50 }));
   const isNarrowed = filters.search || filters.mode || filters.has || filters.cursor;
-  if (tasks.items.length === 0 && !isNarrowed) return <Connect title="No tasks yet" />;
+  if (tasks.items.length === 0 && !isNarrowed) return <Connect title="No tasks yet" serverOrigin={serverOrigin()} />;
   return <TaskTable tasks={tasks} />;
 }

@@ -33,7 +33,8 @@ const EXIT = { failed: 1, unfinished: 2 };
 
 const HELP = `
 With a key, it tests the server under your project's policy, in a project set
-aside for it, and stores the run. Without one, it tests the rules in this process.
+aside for it, and stores the run. Your own queue and alerts get nothing from it.
+Without a key, it tests the rules in this process.
 It exits with ${EXIT.failed} if the run fails, and with ${EXIT.unfinished} if it could not be finished.
 
 Strategies:

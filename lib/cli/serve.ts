@@ -24,6 +24,7 @@ Environment:
   HEARSAY_ADMIN_KEY   an admin key for the first project, for unattended set-up
   HEARSAY_SIGNING_KEY the key that signs checkpoints (default: one in that folder)
   HEARSAY_PUBLIC_URL  where browsers reach the server, if it is behind a proxy
+  HEARSAY_ALERT_ALLOW private addresses that alerts may go to, such as 127.0.0.1
   HEARSAY_METRICS_KEY the key that opens /api/metrics (default: no metrics)
   HEARSAY_OIDC_*      single sign-on; see docs/accounts.md
 

@@ -139,7 +139,7 @@ function checkKey(key: string | undefined): string {
   if (!key) {
     throw new HearsayError(
       'unauthenticated',
-      'No API key. Set HEARSAY_KEY to a key made in the dashboard, or to the HEARSAY_ADMIN_KEY that the server was started with.',
+      'No API key. Set HEARSAY_KEY to a key made on the Connect page of the dashboard, or to the HEARSAY_ADMIN_KEY that the server was started with.',
     );
   }
   if (/[^ -~]/.test(key))

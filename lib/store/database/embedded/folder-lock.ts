@@ -12,7 +12,9 @@ export function lockFolder(dir: string): () => void {
   const fd = openSync(join(dir, 'lock'), 'a', 0o600);
   if (!tryLock(fd)) {
     closeSync(fd);
-    throw new Error(`Another Hearsay server is using ${dir}. Stop it, or set HEARSAY_DATA_DIR to another folder.`);
+    throw new Error(
+      `Another Hearsay server is using ${dir}. The embedded database admits one process, so stop that server first. To run a second server, set HEARSAY_DATA_DIR to another folder.`,
+    );
   }
   return () => closeSync(fd);
 }

@@ -46,7 +46,7 @@ afterAll(async () => {
 
 test('a backup needs a database, and the embedded one to itself', async () => {
   expect(await hearsay('backup --out backup.gz')).toEqual(ends(1, 'There is no database in'));
-  expect(await hearsay('backup --out backup.gz', on(source))).toEqual(ends(1, 'Stop it'));
+  expect(await hearsay('backup --out backup.gz', on(source))).toEqual(ends(1, 'stop that server first'));
   expect((await readdir(folder.dataDir)).sort()).toEqual(['earlier.txt', 'key.json']);
 });
 

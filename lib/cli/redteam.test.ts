@@ -39,8 +39,9 @@ test("on a server it tests the project's policy, stores the run, and leaves the 
   await api.call('PUT', '/api/v1/agents/planner', { trust: 'peer' });
   const caps = { ...DEFAULT_POLICY.caps, senderFailures: 5 };
   await api.call('PUT', '/api/v1/policy', { ...DEFAULT_POLICY, caps });
-  const state = () =>
-    Promise.all(['agents', 'policy', 'keys', 'stats', 'requests'].map((path) => api.call('GET', `/api/v1/${path}`)));
+  // The index catches up by itself, so its lag is no part of the project's state.
+  const read = async (path) => ({ ...(await api.call('GET', `/api/v1/${path}`)), unindexed: undefined });
+  const state = () => Promise.all(['agents', 'policy', 'keys', 'stats', 'requests'].map(read));
   const before = await state();
 
   const { code, stdout, stderr } = await redteam(['--json', '--episodes', '17', '--junit', junit]);

@@ -21,7 +21,7 @@ const tool = (name: string, args: object, result: string): Record<string, string
 
 /**
  * What a span costs depends on whether it maps to events. `typical` gives 9 events for its 20 spans, and `dense` 21. The
- * public traces that docs/performance.md names give about 7.
+ * public traces that docs/performance.md names give 6.5.
  */
 export type Mix = 'typical' | 'dense';
 

@@ -1,7 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort } from '../faults/rig/free-port.ts';
 import type { ScratchLocation } from '../lib/store/database/scratch.ts';
 import { Client } from './client.ts';
 
@@ -11,14 +10,6 @@ const env = { ...process.env, MLFLOW_DISABLE_TELEMETRY: 'true' };
 /** Undefined if `mlflow` is not on the path. */
 export function mlflowVersion(): string | undefined {
   return spawnSync('mlflow', ['--version'], { env, encoding: 'utf8' }).stdout?.match(/\d[\d.]+/)?.[0];
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** Runs an MLflow server, with its default settings, on a scratch database of a Postgres server. */

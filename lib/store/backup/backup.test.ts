@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { cp, readdir } from 'node:fs/promises';
+import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { fillLog } from '../../api/testing/proofs.ts';
 import { note, setUpScratchApi } from '../../api/testing/scratch-api.ts';
-import { migrate, readHistory } from '../database/migrate.ts';
+import { readHistory } from '../database/migrate.ts';
 import { openBackend } from '../database/open.ts';
 import { packageRoot } from '../database/package-root.ts';
 import { scratchLocation } from '../database/scratch.ts';
@@ -84,18 +84,18 @@ test('every row, sequence and constraint comes back, the log is append-only agai
 });
 
 test('a backup from an older version is restored, and then migrated', async () => {
-  const [old, fresh] = [await emptyDatabase(), await emptyDatabase()];
-  onTestFinished(() => Promise.all([old.remove(), fresh.remove()]));
-  const migrations = join(packageRoot, 'prisma', 'migrations');
-  const [first] = (await readdir(migrations)).sort();
-  await cp(join(migrations, first), join(old.dataDir, 'migrations', first), { recursive: true });
-  await migrate(old.pool, join(old.dataDir, 'migrations'));
-  await old.pool.query("INSERT INTO later_decisions VALUES (1, 2, now(), 'task', 'event', '{}')");
+  const fresh = await emptyDatabase();
+  onTestFinished(fresh.remove);
+  const newer = join(fresh.dataDir, 'migrations');
+  await cp(join(packageRoot, 'prisma', 'migrations'), newer, { recursive: true });
+  await mkdir(join(newer, '9_later'));
+  await writeFile(join(newer, '9_later', 'migration.sql'), 'ALTER TABLE tasks RENAME id TO renamed');
 
-  await restoreBackup(fresh.pool, [await backUp(old.pool)]);
-  expect(await readHistory(fresh.pool)).toEqual(await readHistory(database().pool));
-  const { rows } = await fresh.pool.query('SELECT task, octet_length(salt) AS salt FROM later_decisions');
-  expect(rows).toEqual([{ task: 'task', salt: 16 }]);
+  await restoreBackup(fresh.pool, [await backUp(database().pool)], newer);
+  expect((await readHistory(fresh.pool)).slice(0, -1)).toEqual(await readHistory(database().pool));
+  const { rows } = await database().pool.query('SELECT id FROM tasks ORDER BY id');
+  expect(rows).not.toEqual([]);
+  expect((await fresh.pool.query('SELECT renamed AS id FROM tasks ORDER BY id')).rows).toEqual(rows);
 });
 
 // The embedded database has one connection, so nothing can write beside a backup.

@@ -104,7 +104,11 @@ async function load(
  * Builds the schema as the backup had it, loads it and migrates it, all in one transaction, so a failure leaves the
  * database as empty as it was.
  */
-export async function restoreBackup(pool: Pool, chunks: AsyncIterable<Buffer>): Promise<Restored> {
+export async function restoreBackup(
+  pool: Pool,
+  chunks: AsyncIterable<Buffer>,
+  migrationsDir?: string,
+): Promise<Restored> {
   const lines = linesOf(chunks);
   const { value: first } = await lines.next();
   const header = readHeader(first);
@@ -118,7 +122,7 @@ export async function restoreBackup(pool: Pool, chunks: AsyncIterable<Buffer>): 
         'The database is not empty. Restore into a new database or data folder, before a server has started on it.',
       );
     }
-    await migrateWithin(client, header.migrations);
+    await migrateWithin(client, migrationsDir, header.migrations);
 
     const tables = (await readTables(client)).filter(({ name }) => name !== HISTORY_TABLE);
     const foreignKeys = await readForeignKeys(client);
@@ -135,7 +139,7 @@ export async function restoreBackup(pool: Pool, chunks: AsyncIterable<Buffer>): 
       ...foreignKeys.map(({ add }) => add),
       ...forEachTable((table) => `ALTER TABLE ${table} ENABLE TRIGGER USER; ANALYZE ${table}`),
     ]);
-    await migrateWithin(client);
+    await migrateWithin(client, migrationsDir);
     return { ...loaded, header };
   });
 }

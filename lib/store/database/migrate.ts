@@ -49,8 +49,12 @@ export async function lockSchema(client: pg.ClientBase): Promise<void> {
 }
 
 /** Applies the pending migrations in the caller's transaction: all of them, or only those in a backup's history. */
-export async function migrateWithin(client: pg.ClientBase, backup?: Recorded[]): Promise<void> {
-  const known = await readMigrations(MIGRATIONS_DIR);
+export async function migrateWithin(
+  client: pg.ClientBase,
+  dir: string = MIGRATIONS_DIR,
+  backup?: Recorded[],
+): Promise<void> {
+  const known = await readMigrations(dir);
   if (backup) firstPending(known, backup, 'backup');
   await client.query(CREATE_HISTORY);
   const applied = await readHistory(client);

@@ -65,7 +65,7 @@ test.each([
     'does not match its hash',
   ],
   ['followed by more', () => Buffer.concat([backup, backup]), 'more follows'],
-  ['from a newer version', () => resealed((text) => text.replace('_proof"', '_future"')), 'Upgrade Hearsay'],
+  ['from a newer version', () => resealed((text) => text.replace('_init"', '_future"')), 'Upgrade Hearsay'],
   ['in a newer format', () => resealed((text) => text.replace('backup/1', 'backup/2')), 'newer version'],
   ['an export', () => Buffer.from('{"checkpoint":"","format":"hearsay-export/1"}\n'), 'not a backup'],
   ['empty', () => Buffer.alloc(0), 'not a backup'],

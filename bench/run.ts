@@ -13,6 +13,7 @@ import { benchQueue } from './queue.ts';
 import { benchReads } from './reads.ts';
 import { benchReplay } from './replay.ts';
 import { benchStorage } from './storage.ts';
+import { benchTimeline } from './timeline.ts';
 
 const { values, positionals } = parseArgs({
   options: { events: { type: 'string', default: '100000' } },
@@ -43,6 +44,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   queue: () => benchQueue(events),
   proof: () => benchProof(events),
   storage: benchStorage,
+  timeline: () => withServer(true, benchTimeline),
   reads: () => withServer(true, (_, small) => withServer(true, (_, large) => benchReads(small, large, events))),
 };
 

@@ -70,6 +70,6 @@ export async function audit(client: Client, load: Load): Promise<Stats> {
     const { running, lastCheck } = await client.json<Integrity>('GET', '/api/v1/integrity');
     return running ? undefined : lastCheck;
   });
-  assert.deepEqual(check, { ...check, breach: null, tasks, skipped: 0 });
+  assert.deepEqual(check, { ...check, breach: null, tasks });
   return stats;
 }

@@ -2,8 +2,9 @@ import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { verifyExport } from '../proof/verify-export.ts';
 import { entrySchema } from '../protocol/views.ts';
-import { checkProject, runToEnd } from '../services/proof/check.ts';
+import { checkProject } from '../services/proof/check.ts';
 import { rebuildProject } from '../services/proof/rebuild.ts';
+import { runToEnd } from '../services/proof/run-to-end.ts';
 import { Services } from '../services/services.ts';
 import { restoreBackup } from '../store/backup/restore-backup.ts';
 import { writeBackup } from '../store/backup/write-backup.ts';
@@ -27,7 +28,7 @@ async function find(marker) {
 }
 
 async function expectProofsHold() {
-  expect(await check(admin)).toMatchObject({ breach: null, skipped: 0 });
+  expect(await check(admin)).toMatchObject({ breach: null });
   expect((await verifyExport([await exportOf(admin)])).erased).toBeGreaterThan(0);
 }
 
@@ -222,7 +223,7 @@ test('a backup of an erased record restores to one that passes the full check', 
   const restored = await openDatabase(location);
   const result = await runToEnd(checkProject(new Services(restored, () => {}), PROJECT));
   await restored.close().finally(location.remove);
-  expect(result).toMatchObject({ breach: null, skipped: 0 });
+  expect(result).toMatchObject({ breach: null });
   expect(result.erased).toBeGreaterThan(50);
 }, 60_000);
 

@@ -2,7 +2,8 @@ import { beforeAll, expect, test, vi } from 'vitest';
 import { parseCheckpoint, VerifierKey } from '../proof/checkpoint.ts';
 import { hashLeaf, verifyConsistency, verifyInclusion } from '../proof/merkle.ts';
 import { canonicalJson } from '../protocol/json-value.ts';
-import { checkProject, runToEnd } from '../services/proof/check.ts';
+import { checkProject } from '../services/proof/check.ts';
+import { runToEnd } from '../services/proof/run-to-end.ts';
 import { checkpointSender } from '../services/proof/send-checkpoints.ts';
 import { Services } from '../services/services.ts';
 import { inTransaction } from '../store/sql.ts';
@@ -133,7 +134,7 @@ test('two servers under load grow one tree, which passes checks made meanwhile',
   const [one, other] = await Promise.all(servers.map((server) => server.ok('GET', 'integrity/checkpoint')));
   expect(one).toEqual(other);
   const { tasks } = await admin.ok('GET', 'stats');
-  expect(await check(admin)).toMatchObject({ breach: null, entries: one.size, tasks, skipped: 0 });
+  expect(await check(admin)).toMatchObject({ breach: null, entries: one.size, tasks });
 });
 
 test("the demo's tasks pass the check", async () => {

@@ -119,7 +119,7 @@ test('retention is off until it is set, and then erases each idle task once, but
     async () => expect(await erasedTasks()).toEqual([...swept, 'held', 'resumed', 'traced'].sort()),
     30_000,
   );
-  expect(await check(admin)).toMatchObject({ breach: null, skipped: 0 });
+  expect(await check(admin)).toMatchObject({ breach: null });
   await admin.ok('PUT', 'retention', { days: null });
   const settings = (await admin.list('administration')).filter(({ kind }) => kind === 'retention');
   expect(settings.map(({ value }) => value.days)).toEqual([null, 30]);

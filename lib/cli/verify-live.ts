@@ -6,8 +6,9 @@ import { checkSameLog, type Pinned, REWRITTEN } from '../proof/verify-export.ts'
 import { HearsayError } from '../protocol/errors.ts';
 import type { CheckProgress, CheckResult, Consistency, Integrity } from '../protocol/integrity.ts';
 import { HttpClient } from '../sdk/http.ts';
-import { checkProject, runToEnd } from '../services/proof/check.ts';
+import { checkProject } from '../services/proof/check.ts';
 import { proveConsistency } from '../services/proof/proofs.ts';
+import { runToEnd } from '../services/proof/run-to-end.ts';
 import { vouchForTree } from '../services/proof/seal.ts';
 import { readCheckpoints } from '../store/proof/checkpoints.ts';
 import { storeResult } from '../store/proof/checks.ts';
@@ -28,7 +29,7 @@ function show({ stage, done, total }: CheckProgress): void {
 }
 
 async function report({ result, notes, prove }: Checked, { key, earlier }: Pinned): Promise<void> {
-  const { breach, head, entries, erased, tasks, skipped } = result;
+  const { breach, head, entries, erased, tasks } = result;
   showProgress('');
   if (breach !== null || !head) throw new Breach(String(breach));
   if (key && (key.name !== head.origin || !notes.some((note) => key.hasSigned(note))))
@@ -39,8 +40,6 @@ async function report({ result, notes, prove }: Checked, { key, earlier }: Pinne
   }
   print(`Verified ${counted(entries, 'entry', 'entries')}, and the tables of ${counted(tasks, 'task')}.`);
   if (erased > 0) print(`The content of ${counted(erased, 'entry', 'entries')} was erased, on the record.`);
-  if (skipped > 0)
-    print(`Not compared: the tables of ${counted(skipped, 'task')} that kept changing or could not be judged now.`);
   print(`Log:  ${head.origin}, size ${head.size}`);
   print(`Root: ${head.root}`);
   if (notes.length === 0)

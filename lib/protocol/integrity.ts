@@ -42,7 +42,6 @@ const checkResultSchema = z
     entries: z.int(),
     erased: z.int(),
     tasks: z.int().describe('The tasks that were derived again and compared.'),
-    skipped: z.int().describe('The tasks that were not, since they kept changing or waited to be judged.'),
   })
   .meta({ id: 'CheckResult' });
 export type CheckResult = z.infer<typeof checkResultSchema>;

@@ -5,7 +5,7 @@ import { SERVER } from '../../services/settings.ts';
 import type { Database } from '../../store/database/open.ts';
 import { recordErasure } from '../../store/proof/erasure.ts';
 import { inTransaction } from '../../store/sql.ts';
-import { readTasks } from '../../store/tasks.ts';
+import { readTasks, type TaskRow } from '../../store/tasks.ts';
 import { withdrawEvents } from '../../store/withdraw.ts';
 import { asInsider } from './insider.ts';
 import { type Client, note, ORIGIN, REVIEW, taskEvent } from './scratch-api.ts';
@@ -45,6 +45,18 @@ export function eraseEvent(database: Database, task: string, id: string, body: B
   });
 }
 
+/** Withdraws one event, as later spans would, and leaves its task in the backlog. */
+export function withdrawEvent({ pool }: Database, task: string, id: string): Promise<void> {
+  return inTransaction(pool, async (sql) => {
+    const stored = (await readTasks(sql, PROJECT, [task], { lock: true })).get(task) as TaskRow;
+    const { head, events, backlog } = await withdrawEvents(sql, PROJECT, stored, [id]);
+    await sql.query(
+      'UPDATE tasks SET head = $1, events = $2, backlog = $3, version = version + 1, unsequenced = true WHERE id = $4',
+      [head, events, backlog, task],
+    );
+  });
+}
+
 /** Every kind of entry, in the tasks `guarded`, `observed` and `odd`, whose entries interleave in the log. */
 export async function fillLog(admin: Client, database: Database): Promise<void> {
   const at = (second: number): object => ({ at: `2027-01-02T09:00:0${second}Z` });
@@ -60,14 +72,7 @@ export async function fillLog(admin: Client, database: Database): Promise<void> 
   await admin.ok('POST', `requests/${request.id}/reopen`, { ...REVIEW, event: withheld.id });
   await admin.ok('POST', 'events', [note('observed', 'm1', at(1))]);
   await admin.ok('GET', 'integrity/checkpoint');
-  await inTransaction(database.pool, async (sql) => {
-    const stored = (await readTasks(sql, PROJECT, ['observed'], { lock: true })).get('observed');
-    const { head, events, backlog } = await withdrawEvents(sql, PROJECT, stored as NonNullable<typeof stored>, ['m3']);
-    await sql.query(
-      "UPDATE tasks SET head = $1, events = $2, backlog = $3, version = version + 1, unsequenced = true WHERE id = 'observed'",
-      [head, events, backlog],
-    );
-  });
+  await withdrawEvent(database, 'observed', 'm3');
   const odd = [
     JSON.stringify(note('odd', 'pretty', { text: 'Two\nlines \u2028 ü' }), null, 2).replaceAll('\n', '\r\n'),
     JSON.stringify(note('odd', 'a"\\\0\ud800', { text: '\0\ud800 "},"proof":[]}' })),

@@ -6,7 +6,7 @@ import { parseStoredJson } from '../../protocol/json-value.ts';
 import type { Difference, ReplayedTask } from '../../protocol/policy-views.ts';
 import { noEffects } from '../../protocol/replay-effects.ts';
 import { findEvents, type LoggedEvent } from '../../store/log.ts';
-import { eventsInJudgingOrder, type PastTask } from '../../store/queries/replay-range.ts';
+import { ErasedContent, eventsInJudgingOrder, type PastTask } from '../../store/queries/replay-range.ts';
 import type { Sql } from '../../store/sql.ts';
 import { newTaskRow } from '../../store/tasks.ts';
 import { summaryOf } from '../event-summary.ts';
@@ -60,6 +60,7 @@ export async function replayTask(trial: Trial, task: PastTask): Promise<Replayed
 
   let events = 0;
   for await (const logged of eventsInJudgingOrder(sql, projectId, task)) {
+    if (logged.isErased) throw new ErasedContent();
     const [was, now] = [baseline.derive(logged).judgement, draft.derive(logged).judgement];
     compare(logged, was.decision, now.decision);
     if (was.rejudged && now.rejudged) {

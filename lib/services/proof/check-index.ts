@@ -4,17 +4,18 @@ import type { CheckProgress } from '../../protocol/integrity.ts';
 import { canonicalJson } from '../../protocol/json-value.ts';
 import { classify } from '../../store/index/classify.ts';
 import { type LogEntry, readEntries } from '../../store/project-log.ts';
-import { countTaskEntries } from '../../store/proof/entries.ts';
 import { readIndexRows } from '../../store/proof/index-rows.ts';
 import type { Sql } from '../../store/sql.ts';
-import { readTasks, type TaskRow } from '../../store/tasks.ts';
+import { readTasks } from '../../store/tasks.ts';
 import { catchUpLog } from '../follow.ts';
 import { Batch } from '../index/batch.ts';
 import { indexer } from '../index/indexer.ts';
 import { giveWay } from '../pace/give-way.ts';
+import { catchUp } from '../record/replay.ts';
 import type { Services } from '../services.ts';
 
 const ENTRIES_A_STEP = 200;
+const TRIES_AN_ENTRY = 5;
 
 /** The entries whose rows in the index are not what their events give now. */
 async function findMisindexed(sql: Sql, projectId: number, entries: LogEntry[]): Promise<LogEntry[]> {
@@ -37,17 +38,16 @@ async function findMisindexed(sql: Sql, projectId: number, entries: LogEntry[]):
   });
 }
 
-/** The index follows the log, so a difference counts only once it has caught up with a task that then stays as it is. */
+/** The index follows the log, so a difference counts only if it is still there each time that the index has caught up. */
 async function isLasting(services: Services, projectId: number, entry: LogEntry): Promise<boolean> {
-  if (!('task' in entry)) return true;
   const { pool } = services.database;
-  const readTask = async (): Promise<TaskRow | undefined> =>
-    (await readTasks(pool, projectId, [entry.task])).get(entry.task);
-  const before = await readTask();
-  const size = await catchUpLog(services, projectId, indexer);
-  if (before?.backlog !== 0 || (await countTaskEntries(pool, projectId, entry.task, size)) < before.head) return false;
-  const again = await readEntries(pool, projectId, { from: entry.position, to: entry.position + 1, bodies: false });
-  return (await findMisindexed(pool, projectId, again)).length > 0 && (await readTask())?.version === before.version;
+  const range = { from: entry.position, to: entry.position + 1, bodies: false };
+  for (let tries = 0; tries < TRIES_AN_ENTRY; tries++) {
+    if ('task' in entry) await catchUp(services, projectId, [entry.task]);
+    await catchUpLog(services, projectId, indexer);
+    if ((await findMisindexed(pool, projectId, await readEntries(pool, projectId, range))).length === 0) return false;
+  }
+  return true;
 }
 
 export async function* checkIndex(services: Services, projectId: number, size: number): AsyncGenerator<CheckProgress> {

@@ -4,15 +4,19 @@ import { placeOf } from '../../guard/order.ts';
 import { Breach } from '../../proof/breach.ts';
 import type { Decision } from '../../protocol/decision.ts';
 import { readBaselineHashes } from '../../store/erasure/baselines.ts';
-import type { TaskCensus } from '../../store/proof/census.ts';
+import { hasLoggedBacklog } from '../../store/proof/backlog.ts';
+import { stretchOf, type TaskCensus, takeCensus } from '../../store/proof/census.ts';
 import { findDifferences } from '../../store/proof/compare-derived.ts';
 import { ErasedContent, eventsInJudgingOrder } from '../../store/queries/replay-range.ts';
-import type { Sql } from '../../store/sql.ts';
+import { inTransaction, type Sql } from '../../store/sql.ts';
 import { readTasks, type Tally, type TaskRow } from '../../store/tasks.ts';
 import type { TaskWrite } from '../../store/write.ts';
 import { giveWay } from '../pace/give-way.ts';
+import { replayForWriting } from '../record/replay.ts';
 import { draftFromStart } from '../record/start.ts';
+import type { Services } from '../services.ts';
 import type { ProjectSettings } from '../settings.ts';
+import { runToEnd } from './run-to-end.ts';
 
 export type Scope = { sql: Sql; projectId: number; settings: ProjectSettings };
 
@@ -36,8 +40,6 @@ export function checkCensus({ id, task, rows, placed, strays }: TaskCensus): voi
     throw new Breach(`${named(id)} has entries that are kept out of the tree.`);
 }
 
-const isWaiting = ({ mode, backlog }: TaskRow): boolean => mode === 'observed' && backlog > 0;
-
 /** An explanation's wording may change with a release. What was decided may not. */
 function isSameOutcome(recorded: string | null, { verdict, reason, trust }: Decision): boolean {
   const was: Partial<Decision> = JSON.parse(recorded ?? '{}');
@@ -52,12 +54,12 @@ async function* derive(
   baseline: string | undefined,
 ): AsyncGenerator<void, TaskWrite | string> {
   const { sql, projectId } = scope;
-  if (stored.backlog !== 0) return 'its row of tasks has another value for backlog';
+  if (stored.backlog !== 0) return 'its row of tasks has a backlog, and its log has nothing to judge';
   const { draft, after } = await draftFromStart(scope, stored, baseline);
   /** The recorded decisions that judging has not given, so far: a reopening may judge an event again. */
   const unexplained = new Map<string, { recorded: string | null; isMet: boolean }>();
   let [events, plans] = [0, 0];
-  for await (const logged of eventsInJudgingOrder(sql, projectId, { ...stored, number: 0 }, after)) {
+  for await (const logged of eventsInJudgingOrder(sql, projectId, stored)) {
     const { event, place, receivedAt, decision: recorded } = logged;
     if (event.type !== 'review' && place !== placeOf(event, stored.mode, receivedAt)) return 'it has another mode';
     if (event.type === 'plan') plans++;
@@ -89,8 +91,8 @@ async function* derive(
 }
 
 /**
- * Takes no lock, so a task that was written meanwhile proves nothing. Returns the ids of those, and of the tasks that
- * cannot be derived now. Throws a `Breach` for any other that differs.
+ * Takes no lock, so it leaves out a task that has a backlog or was written meanwhile, and returns the ids of those.
+ * Throws a `Breach` for any other that differs.
  */
 export async function* compareTasks(scope: Scope, counted: TaskCensus[]): AsyncGenerator<void, string[]> {
   const { sql, projectId } = scope;
@@ -98,20 +100,22 @@ export async function* compareTasks(scope: Scope, counted: TaskCensus[]): AsyncG
   const before = await readTasks(sql, projectId, ids);
   const baselines = await readBaselineHashes(sql, projectId, ids);
   await scope.settings.refresh(sql);
-  const [differences, skipped] = [new Map<string, string>(), new Set<string>()];
+  const [differences, leftOut] = [new Map<string, string>(), new Set<string>()];
   const writes: TaskWrite[] = [];
   for (const census of counted) {
     const stored = before.get(census.id);
+    if (!stored || (await hasLoggedBacklog(sql, projectId, stored))) {
+      leftOut.add(census.id);
+      continue;
+    }
     try {
-      const derived =
-        stored && !isWaiting(stored) ? yield* derive(scope, stored, census, baselines.get(census.id)) : undefined;
-      if (derived === undefined) skipped.add(census.id);
-      else if (typeof derived === 'string') differences.set(census.id, derived);
+      const derived = yield* derive(scope, stored, census, baselines.get(census.id));
+      if (typeof derived === 'string') differences.set(census.id, derived);
       else writes.push(derived);
     } catch (error) {
       // It is no breach if another erasure has come meanwhile, which the task's version will show.
       if (error instanceof Breach) differences.set(census.id, 'it has another baseline than its erasure left');
-      else if (error instanceof ErasedContent) skipped.add(census.id);
+      else if (error instanceof ErasedContent) differences.set(census.id, 'nothing is left of one of its events');
       else throw error;
     }
     yield;
@@ -119,11 +123,27 @@ export async function* compareTasks(scope: Scope, counted: TaskCensus[]): AsyncG
   for (const [id, difference] of await findDifferences(sql, projectId, writes)) differences.set(id, difference);
   const after = await readTasks(sql, projectId, ids);
   for (const { id, task } of counted) {
-    if (after.get(id)?.version !== task?.version) skipped.add(id);
+    if (after.get(id)?.version !== task?.version) leftOut.add(id);
     else if (differences.has(id))
       throw new Breach(
         `${named(id)} is not what its log gives: ${differences.get(id)}. "hearsay rebuild" derives its tables again.`,
       );
   }
-  return [...skipped];
+  return [...leftOut];
+}
+
+/** For a task that `compareTasks` left out. Its writers wait, and its backlog is judged first. */
+export function compareLocked(services: Services, scope: Scope, id: string): Promise<void> {
+  const { projectId } = scope;
+  return services.queue.run(projectId, [id], () =>
+    inTransaction(services.database.pool, async (sql) => {
+      const stored = (await readTasks(sql, projectId, [id], { lock: true })).get(id);
+      if (stored && (await hasLoggedBacklog(sql, projectId, stored)))
+        await replayForWriting(services, sql, projectId, stored);
+      const counted = await takeCensus(sql, projectId, stretchOf(id), 0);
+      counted.forEach(checkCensus);
+      if ((await runToEnd(compareTasks({ ...scope, sql }, counted))).length > 0)
+        throw new Breach(`${named(id)} could not be compared with its log, even under its lock.`);
+    }),
+  );
 }

@@ -2,16 +2,21 @@ import { rm } from 'node:fs/promises';
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { asInsider } from '../../api/testing/insider.ts';
-import { eraseEvent, fillLog, PROJECT } from '../../api/testing/proofs.ts';
-import { setUpScratchApi } from '../../api/testing/scratch-api.ts';
+import { eraseEvent, fillLog, PROJECT, withdrawEvent } from '../../api/testing/proofs.ts';
+import { note, setUpScratchApi } from '../../api/testing/scratch-api.ts';
 import { readTables } from '../../store/backup/catalogue.ts';
 import { scratchFolder } from '../../store/database/scratch.ts';
 import { Vault } from '../../store/proof/vault.ts';
+import { readTasks } from '../../store/tasks.ts';
+import { erase } from '../erasure/erase.ts';
 import { catchUpLog } from '../follow.ts';
 import { indexer } from '../index/indexer.ts';
+import { observe } from '../observe.ts';
 import { Services } from '../services.ts';
-import { checkProject, runToEnd } from './check.ts';
+import { SERVER } from '../settings.ts';
+import { checkProject } from './check.ts';
 import { rebuildProject } from './rebuild.ts';
+import { runToEnd } from './run-to-end.ts';
 import { seal } from './seal.ts';
 import { readIntegrity } from './status.ts';
 
@@ -31,6 +36,9 @@ const OTHERS = [
   'index_classes',
   'index_rollups',
 ];
+
+const CALLER = { project: { id: PROJECT }, role: 'admin', id: SERVER.id, actor: SERVER };
+const LATE = note('observed', 'm0', { at: '2027-01-02T09:00:00Z' });
 
 const { admin, database } = setUpScratchApi();
 let folder;
@@ -77,7 +85,7 @@ const RESEQUENCE = `DELETE FROM segments; DELETE FROM project_logs;
 const COVER_UPS = [[], [REHASH], [REHASH, REGROW], [REHASH, REGROW, 'DELETE FROM checkpoints']];
 
 test('the untouched record passes', async () => {
-  expect(await runToEnd(checkProject(server(), PROJECT))).toMatchObject({ breach: null, tasks: 3, skipped: 0 });
+  expect(await runToEnd(checkProject(server(), PROJECT))).toMatchObject({ breach: null, tasks: 3 });
 });
 
 test.each(LOG)('a change to any column of %s is caught', async (table) => {
@@ -134,7 +142,8 @@ test.each([
   ['content erased by SQL', "UPDATE events SET salt = NULL, body = NULL WHERE id = 'm1'", 'no erasure on the record'],
   [
     'an erasure that the log does not hold',
-    `INSERT INTO erased_entries SELECT project_id, seq, 1, task, sha256(salt || convert_to(decision, 'UTF8')) FROM events WHERE id = 'big';
+    `INSERT INTO erased_entries (project_id, seq, erased_by, task, decision_hash)
+     SELECT project_id, seq, 1, task, sha256(salt || convert_to(decision, 'UTF8')) FROM events WHERE id = 'big';
      UPDATE events SET salt = NULL, body = NULL WHERE id = 'big'`,
     'is not one',
   ],
@@ -172,14 +181,38 @@ test.each([
 });
 
 test('an erasure on the record passes, even before the tree has the event, until what it left is changed', async () => {
-  const { rows } = await database().pool.query("SELECT body FROM events WHERE id = 'm1'");
-  await eraseEvent(database(), 'observed', 'm1', Buffer.from(String(rows[0].body).replace('Hello.', '')));
-  await eraseEvent(database(), 'odd', 'big');
+  await erase(server(), CALLER, { task: 'observed', event: 'm1', reason: 'Asked for.' });
   await tamper(REGROW);
   await rebuildProject(server(), PROJECT);
-  expect(await runToEnd(checkProject(server(), PROJECT))).toMatchObject({ breach: null, erased: 2 });
+  const result = await runToEnd(checkProject(server(), PROJECT));
+  expect(result).toMatchObject({ breach: null, tasks: 3 });
+  expect(result.erased).toBeGreaterThan(0);
   await tamper("UPDATE events SET body = body || '\\x20'::bytea WHERE id = 'm1'");
   expect(await breach()).toContain('what its erasure left was changed');
+});
+
+test('an erasure that leaves no baseline does not excuse its task', async () => {
+  await eraseEvent(database(), 'odd', 'big');
+  expect(await breach()).toContain('nothing is left of one of its events');
+});
+
+test.each([
+  ['a late event', (services) => observe(services, CALLER, [Buffer.from(JSON.stringify(LATE))])],
+  ['a withdrawal', () => withdrawEvent(database(), 'observed', 'm1')],
+])('the backlog of %s is judged, and its task compared', async (_, leaveBacklog) => {
+  const backlog = async () => (await readTasks(database().pool, PROJECT, ['observed'])).get('observed').backlog;
+  await leaveBacklog(server());
+  expect(await backlog()).toBe(1);
+  expect(await runToEnd(checkProject(server(), PROJECT))).toMatchObject({ breach: null, tasks: 3 });
+  expect(await backlog()).toBe(0);
+});
+
+test('a task that is written at every step of the check hides nothing', async () => {
+  await tamper("UPDATE requests SET state = 'granted'");
+  const check = checkProject(server(), PROJECT);
+  let step = await check.next();
+  for (; !step.done; step = await check.next()) await tamper('UPDATE tasks SET version = version + 1');
+  expect(step.value.breach).toContain('of requests has another state');
 });
 
 test.each([
@@ -192,6 +225,8 @@ test.each([
   'UPDATE tasks SET flagged = 0',
   'UPDATE tasks SET events = 1',
   'UPDATE tasks SET backlog = -1',
+  "UPDATE tasks SET backlog = 1 WHERE id = 'odd'",
+  "UPDATE tasks SET backlog = 1 WHERE id = 'guarded'",
   `UPDATE tasks SET members = '["intruder"]'`,
   "UPDATE tasks SET mode = 'observed'",
   "UPDATE tasks SET mode = 'guarded'",

@@ -4,21 +4,19 @@ import { parseCheckpoint } from '../../proof/checkpoint.ts';
 import { LogVerifier } from '../../proof/log-verifier.ts';
 import type { CheckProgress, CheckResult } from '../../protocol/integrity.ts';
 import { isUnavailable } from '../../store/database/unavailable.ts';
-import { countAdministration, type Stretch, stretchesOf, takeCensus } from '../../store/proof/census.ts';
+import { countAdministration, stretchesOf, takeCensus } from '../../store/proof/census.ts';
 import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { ProjectSettings } from '../settings.ts';
 import { checkIndex } from './check-index.ts';
-import { checkCensus, compareTasks, type Scope } from './check-task.ts';
+import { checkCensus, compareLocked, compareTasks } from './check-task.ts';
 import { provedEntries } from './proved-entries.ts';
 import { type SealedTree, seal } from './seal.ts';
 
 /** It yields after each bounded step, and holds no connection or lock while it is paused. */
 export type Check = AsyncGenerator<CheckProgress, CheckResult>;
 
-type Counts = Pick<CheckResult, 'entries' | 'erased' | 'tasks' | 'skipped'>;
-
-const TRIES_A_TASK = 3;
+type Counts = Pick<CheckResult, 'entries' | 'erased' | 'tasks'>;
 
 async function* checkEntries(
   services: Services,
@@ -41,47 +39,30 @@ async function* checkEntries(
   verifier.finish();
 }
 
-/** Returns how many of the stretch's entries claim a place in the tree. */
-async function* checkStretch(
-  scope: Scope,
-  stretch: Stretch,
-  size: number,
-  counts: Counts,
-): AsyncGenerator<void, number> {
-  const all = await takeCensus(scope.sql, scope.projectId, stretch, size);
-  all.forEach(checkCensus);
-  let skipped = yield* compareTasks(scope, all);
-  for (let tries = 1; tries < TRIES_A_TASK && skipped.length > 0; tries++) {
-    const again = await takeCensus(scope.sql, scope.projectId, stretch, size);
-    skipped = yield* compareTasks(
-      scope,
-      again.filter(({ id }) => skipped.includes(id)),
-    );
-  }
-  counts.tasks += all.length - skipped.length;
-  counts.skipped += skipped.length;
-  return all.reduce((total, { covered }) => total + covered, 0);
-}
-
 async function* checkTasks(
-  { database }: Services,
+  services: Services,
   projectId: number,
   size: number,
   counts: Counts,
 ): AsyncGenerator<CheckProgress> {
   // Settings are read afresh: those that the server holds would hide a change to them.
-  const scope = { sql: database.pool, projectId, settings: new ProjectSettings(projectId) };
+  const scope = { sql: services.database.pool, projectId, settings: new ProjectSettings(projectId) };
   let { rows, version, covered, tasks } = await countAdministration(scope.sql, projectId, size);
   if (rows !== version)
     throw new Breach(`The administration log has ${rows} rows for ${version} entries: a row was planted or removed.`);
   for await (const stretch of stretchesOf(scope.sql, projectId)) {
-    const steps = checkStretch(scope, stretch, size, counts);
+    const progress = { stage: 'tasks', done: counts.tasks, total: Math.max(tasks, counts.tasks) } as const;
+    const counted = await takeCensus(scope.sql, projectId, stretch, size);
+    counted.forEach(checkCensus);
+    const steps = compareTasks(scope, counted);
     let step = await steps.next();
-    for (; !step.done; step = await steps.next()) {
-      const done = counts.tasks + counts.skipped;
-      yield { stage: 'tasks', done, total: Math.max(tasks, done) };
+    for (; !step.done; step = await steps.next()) yield progress;
+    for (const id of step.value) {
+      await compareLocked(services, scope, id);
+      yield progress;
     }
-    covered += step.value;
+    counts.tasks += counted.length;
+    for (const census of counted) covered += census.covered;
   }
   if (covered !== size)
     throw new Breach(`${covered} entries claim a place in a tree of ${size}: a row of segments was planted.`);
@@ -90,7 +71,7 @@ async function* checkTasks(
 /** Only a database that cannot be reached makes it throw. Rows that cannot even be read are a failed check. */
 export async function* checkProject(services: Services, projectId: number): Check {
   const startedAt = new Date().toISOString();
-  const counts: Counts = { entries: 0, erased: 0, tasks: 0, skipped: 0 };
+  const counts: Counts = { entries: 0, erased: 0, tasks: 0 };
   let [head, breach]: [CheckResult['head'], string | null] = [null, null];
   try {
     const sealed = await seal(services, projectId);
@@ -108,11 +89,4 @@ export async function* checkProject(services: Services, projectId: number): Chec
         : "The record could not be read to its end. The cause is in the server's log.";
   }
   return { startedAt, finishedAt: new Date().toISOString(), breach, head, ...counts };
-}
-
-export async function runToEnd(check: Check, onProgress?: (progress: CheckProgress) => void): Promise<CheckResult> {
-  for (let step = await check.next(); ; step = await check.next()) {
-    if (step.done) return step.value;
-    onProgress?.(step.value);
-  }
 }

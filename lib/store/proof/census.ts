@@ -1,5 +1,4 @@
 // Counts every row of a stretch of tasks in one snapshot. A row that no entry in the tree accounts for shows up here.
-import type { Mode } from '../../protocol/events.ts';
 import type { Sql } from '../sql.ts';
 import { DERIVED_TABLES } from '../write.ts';
 
@@ -13,17 +12,13 @@ export type TaskCensus = {
   id: string;
   /** Null if the task has no row in `tasks`. */
   task: {
-    mode: Mode;
     version: number;
     head: number;
-    events: number;
     sequencedHead: number;
     unsequenced: boolean;
   } | null;
   /** By table. */
   rows: Record<string, number>;
-  /** The highest seq in the log's tables. */
-  lastSeq: number;
   /** How many of its entries have a position, how many of those are in the tree, and whether any is past the log's end. */
   placed: number;
   covered: number;
@@ -41,6 +36,9 @@ async function endOfStretch(sql: Sql, projectId: number, from: string): Promise<
   return rows[0]?.id ?? null;
 }
 
+/** No id holds a NUL, so none lies between these two. */
+export const stretchOf = (id: string): Stretch => ({ from: id, to: `${id}\x01` });
+
 /** The stretches cover every possible id between them, so that rows of a task which is not listed fall in one too. */
 export async function* stretchesOf(sql: Sql, projectId: number): AsyncGenerator<Stretch> {
   for (let from: string | null = ''; from !== null; ) {
@@ -53,26 +51,23 @@ export async function* stretchesOf(sql: Sql, projectId: number): AsyncGenerator<
 const within = (column: string): string =>
   `project_id = $1 AND ${column} >= $2 AND ($3::text IS NULL OR ${column} < $3)`;
 
-const LAST_SEQS: Record<string, string> = { events: 'seq', later_decisions: 'seq', withdrawn_events: 'withdrawn_seq' };
-
-const COUNTS = [...Object.keys(LAST_SEQS), ...DERIVED_TABLES.map(({ name }) => name)].map(
-  (table) =>
-    `SELECT task, '${table}' AS source, count(*), max(${LAST_SEQS[table] ?? 0}) AS last FROM ${table} WHERE ${within('task')} GROUP BY task`,
+const COUNTS = ['events', 'later_decisions', 'withdrawn_events', ...DERIVED_TABLES.map(({ name }) => name)].map(
+  (table) => `SELECT task, '${table}' AS source, count(*) FROM ${table} WHERE ${within('task')} GROUP BY task`,
 );
 
 const CENSUS = `
   WITH counted AS (
-    SELECT task AS id, json_object_agg(source, count) AS rows, max(last) AS last FROM (${COUNTS.join(' UNION ALL ')}) AS each GROUP BY task
+    SELECT task AS id, json_object_agg(source, count) AS rows FROM (${COUNTS.join(' UNION ALL ')}) AS each GROUP BY task
   ), placed AS (
     SELECT task AS id, sum(count) AS placed, sum(greatest(0, least(count, $4::int8 - start))) AS covered,
            bool_or(count < 1 OR start + count > (SELECT coalesce(max(size), 0) FROM project_logs WHERE project_id = $1)) AS strays
     FROM segments WHERE ${within('task')} AND task <> '' GROUP BY task
   ), listed AS (
     SELECT id, json_build_object(
-      'mode', mode, 'version', version, 'head', head, 'events', events, 'sequencedHead', sequenced_head, 'unsequenced', unsequenced
+      'version', version, 'head', head, 'sequencedHead', sequenced_head, 'unsequenced', unsequenced
     ) AS task FROM tasks WHERE ${within('id')}
   )
-  SELECT id, task, coalesce(rows, '{}') AS rows, coalesce(last, 0) AS "lastSeq", coalesce(placed, 0)::float8 AS placed,
+  SELECT id, task, coalesce(rows, '{}') AS rows, coalesce(placed, 0)::float8 AS placed,
          coalesce(covered, 0)::float8 AS covered, coalesce(strays, false) AS strays
   FROM listed FULL JOIN counted USING (id) FULL JOIN placed USING (id) ORDER BY id`;
 

@@ -1,4 +1,4 @@
-// The reads of a policy replay. Each is short, since the embedded database has one connection and decisions wait for it.
+// The reads of a policy replay and of the full check. Each is short, since the embedded database has one connection and decisions wait for it.
 import { inJudgingOrder } from '../../guard/order.ts';
 import type { HearsayEvent, Mode } from '../../protocol/events.ts';
 import { parseJson } from '../../protocol/json-value.ts';
@@ -76,8 +76,10 @@ const SOURCE = {
   bytes: 'coalesce(octet_length(body), 0)',
 } as const;
 
-function toLogged({ body, isErased, place, receivedAt, ...row }: Row, baseline: number): LoggedEvent {
-  if (!body || (isErased && row.seq > baseline)) throw new ErasedContent();
+type PastEvent = LoggedEvent & { isErased: boolean };
+
+function toPastEvent({ body, place, receivedAt, ...row }: Row): PastEvent {
+  if (!body) throw new ErasedContent();
   return {
     ...row,
     body,
@@ -87,21 +89,16 @@ function toLogged({ body, isErased, place, receivedAt, ...row }: Row, baseline: 
   };
 }
 
-/**
- * A task's events up to its `head`, as the rules take them, holding a few at a time. Throws `ErasedContent`, but for
- * those up to the `seq` of `baseline`, which the caller will not judge.
- */
+/** A task's events up to its `head`, as the rules take them, a few at a time. Throws `ErasedContent` for one with no body. */
 export async function* eventsInJudgingOrder(
   sql: Sql,
   projectId: number,
-  task: PastTask,
-  baseline = 0,
-): AsyncGenerator<LoggedEvent> {
+  task: Omit<PastTask, 'number'>,
+): AsyncGenerator<PastEvent> {
   const read = (query: Pick<EntryQuery, 'cursor' | 'type'>): Promise<Page<Row>> =>
     pageInTaskOrder<Row>(sql, SOURCE, { projectId, task: task.id }, { ...query, limit: EVENTS_A_READ });
-  const eventsOf = ({ items }: Page<Row>): LoggedEvent[] =>
-    items.filter(({ seq }) => seq <= task.head).map((row) => toLogged(row, baseline));
-  async function* from(first: Page<Row>, type?: 'task'): AsyncGenerator<LoggedEvent> {
+  const eventsOf = ({ items }: Page<Row>): PastEvent[] => items.filter(({ seq }) => seq <= task.head).map(toPastEvent);
+  async function* from(first: Page<Row>, type?: 'task'): AsyncGenerator<PastEvent> {
     for (let page = first; ; page = await read({ cursor: page.next, type })) {
       yield* eventsOf(page);
       if (page.next === null) return;

@@ -38,7 +38,7 @@ function LastCheck({ result }: { result: CheckResult | null }): ReactNode {
       </Outcome>
     );
   }
-  const { breach, finishedAt, entries, erased, tasks, skipped } = result;
+  const { breach, finishedAt, entries, erased, tasks } = result;
   const when = <Time at={finishedAt} format="ago" />;
   if (breach !== null) {
     return (
@@ -51,7 +51,6 @@ function LastCheck({ result }: { result: CheckResult | null }): ReactNode {
     <Outcome icon={ShieldCheck} tone="good" heading={<>Passed {when}</>}>
       Checked {entryCount(entries)} against the signed checkpoint, and {plural(tasks, 'task')} against the log.
       {erased > 0 && ` The content of ${entryCount(erased)} was erased, on the record.`}
-      {skipped > 0 && ` Not compared: ${plural(skipped, 'task')} that kept changing or could not be judged then.`}
     </Outcome>
   );
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { digestOf } from '../guard/digest.ts';
-import { hasCode } from '../sdk/backend.ts';
+import { hasCode } from '../sdk/has-code.ts';
 import type { Hearsay } from '../sdk/hearsay.ts';
 import type { TaskOptions } from '../sdk/options.ts';
 import type { Task } from '../sdk/task.ts';

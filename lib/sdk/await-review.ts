@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { QUEUE_STATES } from '../protocol/standing.ts';
-import { hasCode, type Review } from './backend.ts';
+import type { Review } from './backend.ts';
 import type { Channel } from './channel.ts';
+import { hasCode } from './has-code.ts';
 import type { AfterReview, Outcome, ReviewWait } from './outcome.ts';
 
 /** Looks until it finds something. Undefined if the time runs out, or the guard refuses to be asked. */
@@ -44,17 +45,22 @@ export async function awaitReview(
   return outcome.request && poll(channel, wait, () => latestReview(channel, outcome));
 }
 
-/**
- * After an upholding, the next call waits for a later review, so that a loop around it does not spin. `onceSettled` is
- * for a pending claim, which a reviewer may verify instead.
- */
+type Sequels<Result> = {
+  /** The result if the request is upheld, or no review comes in time. */
+  unchanged(): Result;
+  /** Follows a reopening or an approval. */
+  retry(review: Review): Promise<Result>;
+  /** Follows the settling of a pending claim, which a reviewer may verify without a review. */
+  onceSettled?: () => Promise<Result>;
+  /** Only reviews after this event count. The refused event by default. */
+  since?: string;
+};
+
+/** After an upholding, the next call waits for a later review, so that a loop around it does not spin. */
 export function retryAfterReview<Result>(
   channel: Channel,
   outcome: Outcome,
-  unchanged: () => Result,
-  retry: (review: Review) => Promise<Result>,
-  since?: string,
-  onceSettled?: () => Promise<Result>,
+  { unchanged, retry, onceSettled, since }: Sequels<Result>,
 ): AfterReview<Result> {
   let latest = since;
   const look = async (): Promise<Review | typeof onceSettled> => {

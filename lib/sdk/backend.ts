@@ -1,11 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Registration } from '../protocol/access.ts';
 import type { Decision } from '../protocol/decision.ts';
-import { HearsayError } from '../protocol/errors.ts';
 import type { EventOf, SentEvent } from '../protocol/events.ts';
 import type { Step } from '../protocol/step.ts';
 import type { BatchAnswer, Entry, EntryDetail, Plan } from '../protocol/views.ts';
+import { hasCode } from './has-code.ts';
 import type { HttpClient } from './http.ts';
+import { type Patience, withRetries } from './retry.ts';
 
 export type Review = EventOf<'review'>;
 
@@ -20,42 +20,23 @@ export type Backend = {
   reviewsAfter(task: string, id: string): Promise<Review[]>;
 };
 
-export function hasCode(error: unknown, code: HearsayError['code']): boolean {
-  return error instanceof HearsayError && error.code === code;
-}
-
-const RETRY_DELAYS_MS = [50, 250];
-/** A try that took longer than this is not repeated, so that a dead server is known quickly. */
-const RETRY_WITHIN_MS = 1000;
-
-/** Safe for every call here: an event that is sent again counts once. */
-async function withRetries<Answer>(call: () => Promise<Answer>): Promise<Answer> {
-  const start = performance.now();
-  for (const delay of RETRY_DELAYS_MS) {
-    try {
-      return await call();
-    } catch (error) {
-      if (!hasCode(error, 'unavailable') || performance.now() - start > RETRY_WITHIN_MS) throw error;
-      await sleep(delay);
-    }
-  }
-  return call();
-}
+/** Short, so that an agent learns quickly that the server is dead. An event that is sent again counts once. */
+const PATIENCE: Patience = { waitsMs: [50, 250], withinMs: 1000 };
 
 export function serverBackend(http: HttpClient): Backend {
   const taskPath = (task: string): string => `/api/v1/tasks/${encodeURIComponent(task)}`;
-  const get = <Answer>(path: string): Promise<Answer> => withRetries(() => http.call('GET', path));
+  const call = <Answer>(method: string, path: string, body?: unknown): Promise<Answer> =>
+    withRetries(() => http.call(method, path, body), PATIENCE);
   return {
-    register: (agent, registration) =>
-      withRetries(() => http.call('PUT', `/api/v1/agents/${encodeURIComponent(agent)}`, registration)),
-    guard: (event) => withRetries(() => http.call('POST', '/api/v1/guard', event)),
+    register: (agent, registration) => call('PUT', `/api/v1/agents/${encodeURIComponent(agent)}`, registration),
+    guard: (event) => call('POST', '/api/v1/guard', event),
     observe: (events) => http.call('POST', '/api/v1/events', Buffer.from(events.join('\n'))),
     readEvent: (task, id) =>
-      get<EntryDetail>(`${taskPath(task)}/events/${encodeURIComponent(id)}`).catch((error) => {
+      call<EntryDetail>('GET', `${taskPath(task)}/events/${encodeURIComponent(id)}`).catch((error) => {
         if (hasCode(error, 'unknown_event')) return undefined;
         throw error;
       }),
-    readPlan: async (task) => (await get<Plan>(`${taskPath(task)}/plan`)).steps,
+    readPlan: async (task) => (await call<Plan>('GET', `${taskPath(task)}/plan`)).steps,
     async reviewsAfter(task, id) {
       const reviews: Review[] = [];
       for await (const { event } of http.list<Entry>(

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { EventOf } from '../protocol/events.ts';
 import { automaticWait, retryAfterReview } from './await-review.ts';
-import { hasCode } from './backend.ts';
 import type { Channel } from './channel.ts';
+import { hasCode } from './has-code.ts';
 import type { Keyed } from './options.ts';
 import { type Outcome, outcomeOf, Refusal } from './outcome.ts';
 import { recordable } from './recordable.ts';
@@ -119,12 +119,10 @@ export async function whenPermitted<Output>(
   }
   const refusal: Refusal<Output> = new Refusal<Output>(
     permit,
-    retryAfterReview<Output | Refusal<Output>>(
-      channel,
-      permit,
-      () => refusal,
-      (review) => whenPermitted(channel, { ...input, key: review.id }, ways, false),
-    ),
+    retryAfterReview<Output | Refusal<Output>>(channel, permit, {
+      unchanged: () => refusal,
+      retry: (review) => whenPermitted(channel, { ...input, key: review.id }, ways, false),
+    }),
   );
   const wait = mayWait && automaticWait(channel, permit);
   return wait ? refusal.afterReview(wait) : refusal;

@@ -37,7 +37,8 @@ function asEnvelope(value: unknown): Envelope | undefined {
     .safeParse(Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null))).data;
 }
 
-function parseOrText(text: string): unknown {
+/** The value that the text spells as JSON, or else the text. */
+export function parseOrText(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,6 +1,7 @@
 import { HearsayError } from '../protocol/errors.ts';
 import type { SentEvent } from '../protocol/events.ts';
-import { type Backend, hasCode } from './backend.ts';
+import type { Backend } from './backend.ts';
+import { hasCode } from './has-code.ts';
 
 export type OutboxOptions = {
   /** How long an event waits for others to share its request. */

@@ -1,6 +1,6 @@
 import type { Decision, Reason, RequestStanding } from '../protocol/decision.ts';
-import { type ErrorCode, HearsayError } from '../protocol/errors.ts';
 import { passes } from '../protocol/standing.ts';
+import { hasCode } from './has-code.ts';
 
 /** Beside the guard's reasons, those that only the SDK can know. */
 export type OutcomeReason = Reason | 'observed' | 'guard_failed' | 'already_ran';
@@ -39,12 +39,19 @@ export function observedOutcome(id: string): Outcome {
 const NO_DECISION =
   'Refused: the guard gave no decision, and nothing goes ahead without one. Do not try again; stop and tell the operator.';
 const MALFORMED = 'Refused: it is malformed or too large, and would be refused again as it is. Carry on without it.';
-const MALFORMED_CODES: readonly ErrorCode[] = ['invalid_input', 'too_large', 'too_deep', 'id_conflict'];
 
 /** A fault never allows. Any peer can send something malformed, so that must not tell the receiver to stop. */
 export function failedOutcome(id: string, error: unknown): Outcome {
-  const isMalformed = error instanceof HearsayError && MALFORMED_CODES.includes(error.code);
+  const isMalformed = hasCode(error, 'invalid_input', 'too_large', 'too_deep', 'id_conflict');
   return { id, allowed: false, reason: 'guard_failed', explanation: isMalformed ? MALFORMED : NO_DECISION };
+}
+
+/** A refusal as JSON. */
+export type Refused = { refused: true; reason: OutcomeReason; explanation: string };
+
+/** A refusal as text. */
+export function refusalText({ explanation }: Pick<Outcome, 'explanation'>): string {
+  return `[Hearsay] ${explanation}`;
 }
 
 /** What a guarded tool returns in place of its output. As JSON or as a string, it is ready for the model. */
@@ -67,11 +74,11 @@ export class Refusal<Output = unknown> implements Outcome {
     this.decision = decision;
   }
 
-  toJSON(): { refused: true; reason: OutcomeReason; explanation: string } {
+  toJSON(): Refused {
     return { refused: true, reason: this.reason, explanation: this.explanation };
   }
 
   toString(): string {
-    return `[Hearsay] ${this.explanation}`;
+    return refusalText(this);
   }
 }

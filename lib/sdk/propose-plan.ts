@@ -20,12 +20,10 @@ export async function proposePlan(channel: Channel, { key, ...input }: PlanInput
   });
   const proposal: Proposal = {
     ...outcome,
-    afterReview: retryAfterReview(
-      channel,
-      outcome,
-      () => proposal,
-      (review) => proposePlan(channel, { ...input, key: review.id }, false),
-    ),
+    afterReview: retryAfterReview(channel, outcome, {
+      unchanged: () => proposal,
+      retry: (review) => proposePlan(channel, { ...input, key: review.id }, false),
+    }),
   };
   const wait = mayWait && automaticWait(channel, outcome);
   return wait ? proposal.afterReview(wait) : proposal;

@@ -85,7 +85,7 @@ async function pass(channel: Channel, input: MessageInput, since?: string): Prom
     trust: heading.trust,
     verification,
     forModel: channel.guarded ? presented : message.text,
-    afterReview: retryAfterReview(channel, outcome, () => received, retry, since, onceSettled),
+    afterReview: retryAfterReview(channel, outcome, { unchanged: () => received, retry, onceSettled, since }),
   };
   return received;
 }

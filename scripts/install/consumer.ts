@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../lib/store/database/package-root.ts';
 import { run } from './run.ts';
@@ -16,16 +16,12 @@ const allowed = (await task.call({ tool: 'pay' }, () => true)) === true;
 console.log(JSON.stringify({ allowed, passed: (await runRedteam({ episodes: 1 })).passed }));
 `;
 
+const ADAPTERS = readdirSync(join(packageRoot, 'lib/sdk/adapters')).flatMap(
+  (file) => /^([^.]+)\.ts$/.exec(file)?.[1] ?? [],
+);
+
 /** The entries that need a framework, which a user of each would have installed. */
-const WITH_PEERS = [
-  'redteam/model',
-  'sdk/extractor',
-  'sdk/a2a',
-  'sdk/ai',
-  'sdk/langchain',
-  'sdk/mcp',
-  'sdk/openai-agents',
-];
+const WITH_PEERS = ['redteam/model', 'sdk/extractor', ...ADAPTERS.map((name) => `sdk/${name}`)];
 
 /** Compiles and runs a program in a project that has installed the package. */
 export async function checkConsumer(project: string): Promise<void> {

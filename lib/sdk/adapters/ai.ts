@@ -11,14 +11,15 @@ import {
 import { isJsonObject } from '../../protocol/fields.ts';
 import type { ProposedStep } from '../../protocol/step.ts';
 import { type Envelope, messageTool } from '../envelope.ts';
+import { type Refused, refusalText } from '../outcome.ts';
 import type { Task } from '../task.ts';
 import { isGenerator, lastOutput, streamOutputs } from './ai/outputs.ts';
 import { occurrenceKeys, receiveUserTurn, startOfUserTurns } from './conversation/inbox.ts';
-import { guardCall, type Refused, refusalText } from './tool-call/guard-call.ts';
+import { guardCall } from './tool-call/guard-call.ts';
 import { type AdapterOptions, admitUnguarded, entryFor } from './tool-call/options.ts';
 import { PLAN_TOOL } from './tool-call/plan.ts';
 
-export type { Refused } from './tool-call/guard-call.ts';
+export type { Refused } from '../outcome.ts';
 export type { AdapterOptions, Delegate } from './tool-call/options.ts';
 
 /** Any tool may give a refusal. A delegation gives the reply as text, in a guarded task. */

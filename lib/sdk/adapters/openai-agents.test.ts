@@ -2,6 +2,7 @@ import {
   Agent,
   handoff,
   MemorySession,
+  RunContext,
   Runner,
   RunState,
   setTraceProcessors,
@@ -228,6 +229,16 @@ describe('tools', () => {
       'Go.',
     );
     expect(callTool.mock.calls.map(([name]) => name)).toEqual(['lint']);
+    expect(await recorded('tool_result')).toMatchObject([{ ok: false }]);
+  });
+
+  it.each(['{"to":', '{"to":1}'])("answers the arguments %s with the tool's own error", async (json) => {
+    const { task, recorded } = await openPlanless();
+    const notify = toolOf('notify', fail, { parameters: z.object({ to: z.string() }) });
+    const planner = new GuardedRunner(task).guard(agentOf('planner', inTurn(), { tools: [notify] }));
+    const context = new RunContext();
+    const [guarded] = await planner.getAllTools(context);
+    expect(await guarded.invoke(context, json)).toBe(await notify.invoke(context, json));
     expect(await recorded('tool_result')).toMatchObject([{ ok: false }]);
   });
 

@@ -3,7 +3,7 @@ import { isSignedBy } from '../../../guard/message/signature.ts';
 import { type Content, EXTENSION_URI, eventToSign, readContent, withMetadata } from '../../../protocol/a2a-content.ts';
 import type { JsonObject } from '../../../protocol/fields.ts';
 import type { Message } from '../../options.ts';
-import type { Outcome } from '../../outcome.ts';
+import { type Outcome, refusalText } from '../../outcome.ts';
 import type { MessageInput, Received } from '../../receive.ts';
 import type { SigningKeys } from '../../sign.ts';
 import type { Task } from '../../task.ts';
@@ -89,13 +89,13 @@ export type RefusedTask = {
 
 /** What the sender of a withheld message is answered, in the JSON of A2A 1.0. */
 export function refusedTask(taskId: string, contextId: string, refused: Outcome): RefusedTask {
-  const { id, reason, explanation, request } = refused;
+  const { id, reason, request } = refused;
   const message = {
     messageId: `${id}-refusal`,
     taskId,
     contextId,
     role: 'ROLE_AGENT',
-    parts: [{ text: `[Hearsay] ${explanation}` }],
+    parts: [{ text: refusalText(refused) }],
     extensions: [EXTENSION_URI],
     metadata: { [EXTENSION_URI]: { id, delivered: false, reason, request } },
   };

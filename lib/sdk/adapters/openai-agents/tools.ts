@@ -1,5 +1,5 @@
 import { type FunctionTool, type Tool, type ToolInputParameters, tool } from '@openai/agents';
-import { messageTool } from '../../envelope.ts';
+import { messageTool, parseOrText } from '../../envelope.ts';
 import type { Task } from '../../task.ts';
 import { answerText, guardCall } from '../tool-call/guard-call.ts';
 import { type AdapterOptions, admitUnguarded, entryFor } from '../tool-call/options.ts';
@@ -48,7 +48,8 @@ export function guardTool(task: Task, shared: AdapterOptions, original: Tool): T
     const { namespace, callId } = details?.toolCall ?? {};
     const name = namespace ? `${namespace}.${original.name}` : original.name;
     const options = behind ? { ...shared, delegates: { [name]: behind, ...shared.delegates } } : shared;
-    const input: unknown = JSON.parse(json);
+    // Broken JSON is left for the tool to report, as it would be without the guard.
+    const input = parseOrText(json);
     try {
       const answer = await guardCall(task, options, {
         tool: name,

@@ -4,7 +4,7 @@ import { digestOf } from '../../../guard/digest.ts';
 import { isJsonObject, type JsonObject } from '../../../protocol/fields.ts';
 import type { CallInput } from '../../call.ts';
 import { asText } from '../../envelope.ts';
-import { type Outcome, type OutcomeReason, Refusal } from '../../outcome.ts';
+import { type Outcome, Refusal, type Refused, refusalText } from '../../outcome.ts';
 import type { Task } from '../../task.ts';
 import { type AdapterOptions, type Delegate, entryFor } from './options.ts';
 import { acrossPauses } from './pause.ts';
@@ -23,8 +23,6 @@ export type FrameworkCall<Output> = {
   /** For a throw that suspends the run, and is no failure. */
   isPause?(error: unknown): boolean;
 };
-
-export type Refused = { refused: true; reason: OutcomeReason; explanation: string };
 
 export type Answer<Output> =
   | { kind: 'output'; output: Output }
@@ -45,10 +43,6 @@ class Unthrown<Output> extends Error {
 
 function refuse({ reason, explanation }: Pick<Outcome, 'reason' | 'explanation'>): Answer<never> {
   return { kind: 'refusal', refusal: { refused: true, reason, explanation } };
-}
-
-export function refusalText({ explanation }: Refused): string {
-  return `[Hearsay] ${explanation}`;
 }
 
 /** For the frameworks whose tool results are text. */

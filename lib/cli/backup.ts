@@ -3,9 +3,8 @@ import { writeBackup } from '../store/backup/write-backup.ts';
 import { openBackend } from '../store/database/open.ts';
 import { pemOf, Vault } from '../store/proof/vault.ts';
 import { writeChunks } from './files.ts';
-import { STORE_HELP } from './open-store.ts';
-import { settingsOfExistingStore } from './projects.ts';
-import { counted, printNote, reportingFailures } from './terminal.ts';
+import { STORE_HELP, settingsOfExistingStore } from './open-store.ts';
+import { counted, printNote } from './terminal.ts';
 
 const HELP = `
 It holds every project as of one moment, with agents' text, password hashes,
@@ -20,7 +19,7 @@ export const backupCommand: Command = new Command('backup')
   .requiredOption('-o, --out <file>', 'where to write it, gzipped')
   .option('--no-key', 'leave the signing key out')
   .addHelpText('after', `${HELP}\n${STORE_HELP}`)
-  .action(reportingFailures(backUp));
+  .action(backUp);
 
 async function backUp({ out, key: withKey }: { out: string; key: boolean }): Promise<void> {
   const settings = settingsOfExistingStore();

@@ -21,8 +21,8 @@ afterAll(async () => {
   await rm(folder, { recursive: true });
 });
 
-function hearsay(args, { key = server.key, input = '' } = {}) {
-  const options = { cwd: folder, env: { ...process.env, HEARSAY_URL: server.url, HEARSAY_KEY: key } };
+function hearsay(args, { key = server.key, input = '', env = {} } = {}) {
+  const options = { cwd: folder, env: { ...process.env, HEARSAY_URL: server.url, HEARSAY_KEY: key, ...env } };
   return new Promise((resolve) => {
     const child = execFile(
       process.execPath,
@@ -119,6 +119,16 @@ describe('hearsay demo', () => {
     const before = await stats();
     expect(await hearsay(['demo'])).toMatchObject({ code: 0, stdout: `${server.url}/p/demo/tasks\n` });
     expect(await stats()).toEqual({ ...before, unindexed: expect.any(Number) });
+  });
+});
+
+describe('hearsay recover', () => {
+  it('does not take a mistyped folder for a new database', async () => {
+    const env = { HEARSAY_DATA_DIR: join(folder, 'typo'), DATABASE_URL: '' };
+    expect(await hearsay(['recover'], { env })).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/There is no database in .*typo/),
+    });
   });
 });
 

@@ -6,7 +6,7 @@ import { HttpClient } from '../sdk/http.ts';
 import { connectionHelp } from './connection-help.ts';
 import { readChunks, writeChunks } from './files.ts';
 import { readCheckpointFile } from './pinned.ts';
-import { counted, printNote, reportingFailures } from './terminal.ts';
+import { counted, printNote } from './terminal.ts';
 
 type Options = { out: string; task?: string; since?: string };
 
@@ -26,7 +26,7 @@ export const exportCommand: Command = new Command('export')
   .option('--task <id>', 'only this task')
   .option('--since <file>', "an earlier checkpoint that a task's export will be verified against")
   .addHelpText('after', `${HELP}\n${connectionHelp('viewer', 'reviewer', 'admin')}`)
-  .action(reportingFailures(exportLog));
+  .action(exportLog);
 
 async function exportLog({ out, task, since }: Options): Promise<void> {
   if (task === '')

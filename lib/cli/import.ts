@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { getSystemErrorMap } from 'node:util';
 import { Command, Option } from 'commander';
 import { readParts } from '../importers/pipeline/read-parts.ts';
@@ -14,12 +13,13 @@ import { describeOutcome, describeProgress } from '../protocol/import-wording.ts
 import { type ImportOptions, type ImportReport, importOptionsSchema } from '../protocol/imports.ts';
 import type { Link } from '../protocol/views.ts';
 import { HttpClient } from '../sdk/http.ts';
+import { type Patience, withRetries } from '../sdk/retry.ts';
 import { connectionHelp } from './connection-help.ts';
-import { print, printable, printFailure, printNote, reportingFailures } from './terminal.ts';
+import { print, printFailure, printNote, showProgress } from './terminal.ts';
 
 const TIMEOUT_MS = 10 * 60_000;
 /** A long import should outlast a busy moment. Sending a part again stores nothing twice. */
-const RETRY_WAITS_MS = [250, 1000, 3000];
+const PATIENCE: Patience = { waitsMs: [250, 1000, 3000], withinMs: Infinity };
 const LOGGED_EVERY_MS = 5000;
 const SHOWN = 20;
 
@@ -43,7 +43,7 @@ export const importCommand: Command = new Command('import')
   .option('--task <id>', 'the task of a transcript that names none')
   .addOption(new Option('--dates <order>', 'how to read a date such as 03/04/2026').choices(DATE_ORDERS))
   .addHelpText('after', `${HELP}\n${connectionHelp('runtime', 'admin')}`)
-  .action(reportingFailures(importFiles));
+  .action(importFiles);
 
 async function importFiles(files: string[], flags: unknown): Promise<void> {
   const options = parseInput(importOptionsSchema, flags);
@@ -69,21 +69,12 @@ async function* bytesOf(file: string): AsyncGenerator<Buffer> {
   }
 }
 
-async function patiently<Answer>(call: () => Promise<Answer>, [wait, ...waits] = RETRY_WAITS_MS): Promise<Answer> {
-  try {
-    return await call();
-  } catch (error) {
-    if (!wait || (error as HearsayError).code !== 'unavailable') throw error;
-    return sleep(wait).then(() => patiently(call, waits));
-  }
-}
-
 /** A terminal has one line that changes. A log has a line now and then. */
 function progressPrinter(): (report: ImportReport) => void {
   let loggedAt = performance.now();
   return (report) => {
-    const line = report.state === 'running' ? printable(`${report.name}: ${describeProgress(report)}`) : '';
-    if (process.stderr.isTTY) process.stderr.write(`\r${line.slice(1 - process.stderr.columns)}\x1b[K`);
+    const line = report.state === 'running' ? `${report.name}: ${describeProgress(report)}` : '';
+    if (process.stderr.isTTY) showProgress(line);
     else if (line && performance.now() - loggedAt > LOGGED_EVERY_MS) {
       printNote(line);
       loggedAt = performance.now();
@@ -97,13 +88,11 @@ async function importFile(client: HttpClient, file: string, options: ImportOptio
   const query = new URLSearchParams({ name, principal: options.principal ?? '', planner: options.planner ?? '' });
   let link: Link = { url: '' };
   const report = await runImport({ name, size }, readParts(bytesOf(file), options), {
-    store: (part) => patiently(() => client.call('POST', `/api/v1/imports/parts?${query}`, part)),
+    store: (part) => withRetries(() => client.call('POST', `/api/v1/imports/parts?${query}`, part), PATIENCE),
     async save(progress) {
       printProgress(progress);
-      link = await patiently(
-        () => client.call('PUT', `/api/v1/imports/${id}`, progress),
-        progress.failure ? [] : undefined,
-      );
+      const put = (): Promise<Link> => client.call('PUT', `/api/v1/imports/${id}`, progress);
+      link = await (progress.failure ? put() : withRetries(put, PATIENCE));
     },
   });
   printReport(file, report, link);

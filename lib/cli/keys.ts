@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { type KeyInput, type KeySummary, type NewKey, ROLES } from '../protocol/access.ts';
 import { HttpClient } from '../sdk/http.ts';
 import { connectionHelp } from './connection-help.ts';
-import { print, printable, printNote, reportingFailures } from './terminal.ts';
+import { print, printable, printNote } from './terminal.ts';
 
 const CREATE_HELP = `
 Roles:
@@ -23,7 +23,7 @@ export const keysCommand: Command = new Command('keys')
 keysCommand
   .command('list', { isDefault: true })
   .description('list the keys, without their secrets (the default)')
-  .action(reportingFailures(listKeys));
+  .action(listKeys);
 
 keysCommand
   .command('create')
@@ -32,13 +32,13 @@ keysCommand
   .addOption(new Option('--role <role>', 'what the key may do').choices(ROLES).makeOptionMandatory())
   .option('--agent <id>', 'the agent that an agent or reviewer key acts as')
   .addHelpText('after', CREATE_HELP)
-  .action(reportingFailures(createKey));
+  .action(createKey);
 
 keysCommand
   .command('revoke')
   .description('stop a key from working, for good')
   .argument('<id>', 'the id that "hearsay keys" lists')
-  .action(reportingFailures(revokeKey));
+  .action(revokeKey);
 
 async function listKeys(): Promise<void> {
   const header = ['ID', 'NAME', 'ROLE', 'AGENT', 'CREATED', 'REVOKED'];

@@ -14,6 +14,7 @@ import { redteamCommand } from './redteam.ts';
 import { restoreCommand } from './restore.ts';
 import { serveCommand } from './serve.ts';
 import { signInLinkCommand } from './sign-in-link.ts';
+import { printable } from './terminal.ts';
 import { verifyCommand } from './verify.ts';
 
 /** Grouped by what each command needs. */
@@ -51,5 +52,5 @@ program.commandsGroup('Help:').helpCommand(true);
 try {
   await program.parseAsync();
 } catch (error) {
-  program.error(`error: ${error instanceof Error ? error.message : error}`);
+  program.error(printable(`error: ${error instanceof Error ? error.message : error}`));
 }

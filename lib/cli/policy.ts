@@ -8,7 +8,7 @@ import { connectionHelp } from './connection-help.ts';
 import { readPolicyFile } from './policy/policy-file.ts';
 import { replayCommand } from './policy/replay.ts';
 import { describeChange, describePolicy, describeVersion } from './policy/report.ts';
-import { print, reportingFailures } from './terminal.ts';
+import { print } from './terminal.ts';
 import { wholeNumber } from './whole-number.ts';
 
 const PATH = '/api/v1/policy';
@@ -26,12 +26,12 @@ export const policyCommand: Command = new Command('policy')
 policyCommand
   .command('show', { isDefault: true })
   .description('show the policy in force (the default)')
-  .action(reportingFailures(async () => describePolicy(await readInForce()).forEach(print)));
+  .action(async () => describePolicy(await readInForce()).forEach(print));
 
 policyCommand
   .command('get')
   .description('print the policy in force as JSON, to save and edit')
-  .action(reportingFailures(async () => console.log(JSON.stringify(await readInForce(), null, 2))));
+  .action(async () => console.log(JSON.stringify(await readInForce(), null, 2)));
 
 policyCommand.addCommand(replayCommand);
 
@@ -42,20 +42,20 @@ policyCommand
   .option('--note <text>', 'why, for the history')
   .option('--force', "apply it even if the file's version is no longer in force")
   .addHelpText('after', APPLY_HELP)
-  .action(reportingFailures(apply));
+  .action(apply);
 
 policyCommand
   .command('history')
   .description('list every version, newest first, with who changed what')
   .option('--json', 'print one line of JSON for each version')
-  .action(reportingFailures(history));
+  .action(history);
 
 policyCommand
   .command('rollback')
   .description('put an earlier version back in force, as a new version')
   .argument('<version>', 'the version to bring back', wholeNumber(1, 1e9))
   .option('--note <text>', 'why, for the history')
-  .action(reportingFailures(rollBack));
+  .action(rollBack);
 
 function readInForce(): Promise<VersionedPolicy> {
   return new HttpClient().call('GET', PATH);

@@ -1,22 +1,9 @@
-import { existsSync } from 'node:fs';
 import { HearsayError } from '../protocol/errors.ts';
 import type { Project } from '../services/caller.ts';
 import { Services } from '../services/services.ts';
-import { clusterDir } from '../store/database/embedded/start.ts';
 import { Vault } from '../store/proof/vault.ts';
 import { withStore } from './open-store.ts';
-import { readSettings, type Settings } from './server/settings.ts';
 import { print, printNote } from './terminal.ts';
-
-/** The server's settings, for a command that must not take a mistyped folder for a new, empty database. */
-export function settingsOfExistingStore(): Settings {
-  const settings = readSettings(process.env);
-  if (settings.databaseUrl || existsSync(clusterDir(settings.dataDir))) return settings;
-  throw new HearsayError(
-    'not_found',
-    `There is no database in ${settings.dataDir}. Set HEARSAY_DATA_DIR or DATABASE_URL as for the server.`,
-  );
-}
 
 /** Opens the database, and works on the project with this slug or else on each in turn. It signs nothing. */
 export function withProjects(
@@ -33,5 +20,5 @@ export function withProjects(
       print(`Project ${project.slug}`);
       await work(services, project);
     }
-  }, settingsOfExistingStore());
+  });
 }

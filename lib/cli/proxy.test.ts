@@ -24,7 +24,7 @@ const { TASK_STATE_COMPLETED: COMPLETED, TASK_STATE_INPUT_REQUIRED: INPUT, TASK_
 const TOKEN = 'the-token-of-the-builder';
 const keys = generateSigningKeys();
 const FILES = {
-  'senders.json': JSON.stringify({ builder: { token: TOKEN }, boss: { publicKey: keys.publicKey } }),
+  'senders.json': `\uFEFF${JSON.stringify({ builder: { token: TOKEN }, boss: { publicKey: keys.publicKey } })}`,
   'planner.json': JSON.stringify({ agent: { token: TOKEN } }),
   'twins.json': JSON.stringify({ a: { token: TOKEN }, b: { token: TOKEN } }),
   'broken.json': `{"builder": ${TOKEN}}`,
@@ -155,7 +155,7 @@ it('forwards no message once the Hearsay server has stopped', async () => {
 it.each([
   [['--senders', 'planner.json'], 'A sender cannot be named "agent"'],
   [['--senders', 'twins.json'], 'the same token'],
-  [['--senders', 'broken.json'], /^1: error: broken.json: It is not valid JSON.\n$/],
+  [['--senders', 'broken.json'], /^1: error: broken.json: It is not valid JSON in UTF-8.\n$/],
   [['--verifiers', 'empty.mjs'], 'must be an array of verifiers'],
   [['--window', '0h'], 'such as 10m'],
   [['--window', '1h', '--task', 't'], 'cannot be used with'],

@@ -3,10 +3,12 @@ import { pathToFileURL } from 'node:url';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { nameSchema } from '../protocol/fields.ts';
+import { parseJson } from '../protocol/json-value.ts';
 import { proxyHandler } from '../proxy/handler.ts';
 import { readSenders, type Senders } from '../proxy/senders.ts';
 import { Tasks } from '../proxy/tasks.ts';
 import { ANONYMOUS } from '../sdk/adapters/a2a/admit.ts';
+import { hasCode } from '../sdk/has-code.ts';
 import { Hearsay } from '../sdk/hearsay.ts';
 import type { TaskOptions } from '../sdk/options.ts';
 import { connectionHelp } from './connection-help.ts';
@@ -104,10 +106,11 @@ Examples:
 async function loadSenders({ senders: file, agent }: ProxyFlags): Promise<Senders> {
   if (agent === ANONYMOUS) throw new Error(`The agent cannot be named "${ANONYMOUS}".`);
   try {
-    return readSenders(file ? JSON.parse(await readFile(file, 'utf8')) : {}, agent);
+    return readSenders(file ? parseJson(await readFile(file)) : {}, agent);
   } catch (error) {
     // The parser's own message quotes the text, which holds tokens.
-    throw new Error(`${file}: ${error instanceof SyntaxError ? 'It is not valid JSON.' : (error as Error).message}`);
+    const isBroken = hasCode(error, 'invalid_json');
+    throw new Error(`${file}: ${isBroken ? 'It is not valid JSON in UTF-8.' : (error as Error).message}`);
   }
 }
 

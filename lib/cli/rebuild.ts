@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { rebuildProject } from '../services/proof/rebuild.ts';
 import { STORE_HELP } from './open-store.ts';
 import { withProjects } from './projects.ts';
-import { counted, print, printFailure, reportingFailures, showProgress } from './terminal.ts';
+import { counted, print, printFailure, showProgress } from './terminal.ts';
 
 const HELP = `
 It takes the log as it is, so run "hearsay verify" first. No alert is sent again.
@@ -12,7 +12,7 @@ export const rebuildCommand: Command = new Command('rebuild')
   .description('derive the tables and the index again from the log')
   .option('--project <slug>', 'only this project')
   .addHelpText('after', `${HELP}\n${STORE_HELP}`)
-  .action(reportingFailures(rebuild));
+  .action(rebuild);
 
 function rebuild({ project }: { project?: string }): Promise<void> {
   return withProjects(project, async (services, { id }) => {

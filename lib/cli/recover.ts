@@ -27,7 +27,7 @@ async function recover(email: string | undefined, { project }: { project: string
   const origin = settings.publicUrl ?? localUrl(settings.host, settings.port);
   const url =
     (settings.databaseUrl ? undefined : await askRunningServer(settings.dataDir, recovery)) ??
-    origin + (await withStore((database) => createRecoveryLink(database, recovery), settings));
+    origin + (await withStore((database) => createRecoveryLink(database, recovery)));
   printNote('This link works once, for 15 minutes. Treat it as a password.');
   print(url);
 }

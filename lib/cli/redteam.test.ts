@@ -99,6 +99,7 @@ test('a key that is not an admin, or a file that is no plug-in or policy, exits 
     [[], { HEARSAY_KEY: key }, 'Use an admin key, or pass --local'],
     [['--plugin', 'postcss.config.mjs'], {}, 'definePlugin'],
     [['--policy', 'package.json'], {}, 'package.json is not a policy'],
+    [['--episodes', '0'], {}, 'a whole number from 1'],
   ])
     expect(await redteam(['--json', ...args], env)).toEqual({
       code: 2,

@@ -2,14 +2,15 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Command, Option } from 'commander';
-import { HearsayError } from '../protocol/errors.ts';
 import { MOST_EPISODES, PROTECTIONS, type Protection } from '../protocol/redteam.ts';
 import { STRATEGIES } from '../redteam/adversary/strategies.ts';
 import { junitOf, junitOfFault } from '../redteam/report/junit.ts';
 import { describeRun } from '../redteam/report/text.ts';
 import { type FinishedRun, runRedteam } from '../redteam/run.ts';
 import { SCENARIOS } from '../redteam/scenarios.ts';
+import { hasCode } from '../sdk/has-code.ts';
 import { HttpClient } from '../sdk/http.ts';
+import { EXIT, exitUnfinished } from './check-exit.ts';
 import { connectionHelp } from './connection-help.ts';
 import { readPolicyFile } from './policy/policy-file.ts';
 import { print, printNote } from './terminal.ts';
@@ -29,8 +30,6 @@ type Flags = {
   concurrency?: number;
 };
 
-const EXIT = { failed: 1, unfinished: 2 };
-
 const HELP = `
 With a key, it tests the server under your project's policy, in a project set
 aside for it, and stores the run. Your own queue and alerts get nothing from it.
@@ -42,7 +41,7 @@ ${STRATEGIES.map(({ name }) => `  ${name}`).join('\n')}
 
 Scenarios: ${SCENARIOS.map(({ name }) => name).join(', ')}`;
 
-const names = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',')];
+const names = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(/\s*,\s*/)];
 
 export const redteamCommand: Command = new Command('redteam')
   .description('attack the guard with a scripted peer, beside honest workflows')
@@ -60,6 +59,7 @@ export const redteamCommand: Command = new Command('redteam')
   )
   .option('--concurrency <count>', 'episodes played at once (default: 4)', wholeNumber(1, 64))
   .addHelpText('after', `${HELP}\n${connectionHelp('admin')}`)
+  .exitOverride(exitUnfinished)
   .action(redteam);
 
 async function runnerOf(plugin: string | undefined): Promise<typeof runRedteam> {
@@ -103,7 +103,7 @@ async function redteam(flags: Flags): Promise<void> {
   } catch (error) {
     const message = `The run could not be finished: ${error instanceof Error ? error.message : error}`;
     printNote(`error: ${message}`);
-    if (error instanceof HearsayError && error.code === 'forbidden') printNote('Use an admin key, or pass --local.');
+    if (hasCode(error, 'forbidden')) printNote('Use an admin key, or pass --local.');
     return writeJunit(flags, junitOfFault(message));
   }
   if (flags.json) console.log(JSON.stringify(run));

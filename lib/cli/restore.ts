@@ -6,7 +6,7 @@ import { parseSigningKey, Vault } from '../store/proof/vault.ts';
 import { readChunks } from './files.ts';
 import { STORE_HELP } from './open-store.ts';
 import { readSettings, type Settings } from './server/settings.ts';
-import { counted, print, reportingFailures } from './terminal.ts';
+import { counted, print } from './terminal.ts';
 
 const HELP = `
 The database must be new, and may be of the other kind. If anything fails, it is
@@ -19,7 +19,7 @@ export const restoreCommand: Command = new Command('restore')
   .description('fill an empty database from a backup')
   .argument('<file>', 'what "hearsay backup" wrote, or - for standard input')
   .addHelpText('after', `${HELP}\n${STORE_HELP}`)
-  .action(reportingFailures(restore));
+  .action(restore);
 
 async function restore(file: string): Promise<void> {
   const settings = readSettings(process.env);

@@ -1,5 +1,3 @@
-import { HearsayError } from '../protocol/errors.ts';
-
 /** Shows as escapes the characters with which an agent's or a file's text could move the cursor, hide or reorder a line. */
 export function printable(text: string): string {
   return text.replace(
@@ -20,7 +18,9 @@ export function printNote(line: string): void {
 
 /** Replaces the line of progress on a terminal, and the empty string clears it. A pipe gets nothing. */
 export function showProgress(line: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${printable(line)}`);
+  const { isTTY, columns } = process.stderr;
+  // A line that wrapped could not be replaced, so a long one loses its start.
+  if (isTTY) process.stderr.write(`\r\x1b[K${printable(line).slice(columns ? 1 - columns : 0)}`);
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {
@@ -31,18 +31,4 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function printFailure(line: string): void {
   printNote(line);
   process.exitCode = 1;
-}
-
-/** Wraps a command's action so that a failure meant for the caller is one line, with no stack. */
-export function reportingFailures<Args extends unknown[]>(
-  action: (...args: Args) => Promise<void>,
-): (...args: Args) => Promise<void> {
-  return async (...args) => {
-    try {
-      await action(...args);
-    } catch (error) {
-      if (!(error instanceof HearsayError)) throw error;
-      printFailure(`error: ${error.message}`);
-    }
-  };
 }

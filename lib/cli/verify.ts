@@ -3,7 +3,7 @@ import { type Pinned, verifyExport } from '../proof/verify-export.ts';
 import { HearsayError } from '../protocol/errors.ts';
 import { readChunks } from './files.ts';
 import { readCheckpointFile, readKey } from './pinned.ts';
-import { counted, print, printNote, reportingFailures } from './terminal.ts';
+import { counted, print, printNote } from './terminal.ts';
 import { verifyDatabase, verifyThroughServer } from './verify-live.ts';
 
 type Options = { key?: string; checkpoint?: string; project?: string; direct?: boolean };
@@ -26,7 +26,7 @@ export const verifyCommand: Command = new Command('verify')
   .option('--direct', 'open the database even if HEARSAY_KEY is set')
   .option('--project <slug>', 'open the database, and check only this project')
   .addHelpText('after', HELP)
-  .action(reportingFailures(verify));
+  .action(verify);
 
 async function verify(file: string | undefined, { key, checkpoint, project, direct }: Options): Promise<void> {
   const pinned: Pinned = {

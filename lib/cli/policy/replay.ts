@@ -7,12 +7,12 @@ import { policyChanges } from '../../protocol/policy-changes.ts';
 import type { ReplayInput, ReplayPage, ReplayProgress, ReplayRange } from '../../protocol/policy-views.ts';
 import { type EffectCounts, REPLAY_CAVEAT, totalOf } from '../../protocol/replay-effects.ts';
 import { HttpClient } from '../../sdk/http.ts';
-import { print, printNote } from '../terminal.ts';
+import { EXIT, exitUnfinished } from '../check-exit.ts';
+import { print, printNote, showProgress } from '../terminal.ts';
 import { wholeNumber } from '../whole-number.ts';
 import { readPolicyFile } from './policy-file.ts';
 import { describeChange, describeTask, describeTotals } from './report.ts';
 
-const EXIT = { failed: 1, unfinished: 2 };
 /** A page never splits a task, and a task can be very long. */
 const TIMEOUT_MS = 10 * 60_000;
 
@@ -51,16 +51,16 @@ export const replayCommand: Command = new Command('replay')
   .addOption(new Option('--fail-on <decisions>', 'fail if any would be so').choices(Object.keys(FAILS_ON)))
   .option('--json', 'print the report as JSON, and nothing else')
   .addHelpText('after', HELP)
-  .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.unfinished))
+  .exitOverride(exitUnfinished)
   .action(replay);
 
 async function* pagesOf(client: HttpClient, input: ReplayInput): AsyncGenerator<ReplayPage> {
   for (let cursor: string | null | undefined; cursor !== null; ) {
     const page: ReplayPage = await client.call('POST', '/api/v1/policy/replay', { ...input, cursor });
-    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+    showProgress('');
     yield page;
     cursor = page.next;
-    if (cursor && process.stderr.isTTY) process.stderr.write(`${page.progress.tasks} of ${page.progress.total} tasks`);
+    if (cursor) showProgress(`${page.progress.tasks} of ${page.progress.total} tasks`);
   }
 }
 

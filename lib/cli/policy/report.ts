@@ -3,9 +3,7 @@ import { POLICY_GROUNDS, type VersionedPolicy } from '../../protocol/policy.ts';
 import { GROUNDED_OPERATIONS, type PolicyChange } from '../../protocol/policy-changes.ts';
 import type { PolicyVersion, ReplayedTask, ReplayOutcome, ReplayProgress } from '../../protocol/policy-views.ts';
 import { EFFECT_LABELS, EFFECTS, REPLAY_CAVEAT, totalOf } from '../../protocol/replay-effects.ts';
-
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+import { counted } from '../terminal.ts';
 
 export function describePolicy({ version, grounds, ...sections }: VersionedPolicy): string[] {
   const settings = Object.entries(sections).flatMap(([section, values]) =>

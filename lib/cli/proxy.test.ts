@@ -107,6 +107,9 @@ it.each(WIRES)('carries a real client and server over $binding $version', async 
   );
   expect((await client.getTask({ id: done.id, historyLength: 1 }, builder)).status.state).toBe(COMPLETED);
   expect(textOf(seen[0].userMessage)).toContain('from: "builder"; trust: peer; verification: confirmed');
+  expect(done.contextId).toBe(refused.contextId);
+  expect((await collect(client.resubscribeTask({ id: refused.id })))[0].payload.value).toEqual(refused);
+  expect((await client.cancelTask({ id: refused.id })).status.state).toBe(TaskState.TASK_STATE_CANCELED);
 
   const streamed = async (request) =>
     (await collect(client.sendMessageStream(request, builder))).map(({ payload }) => payload.value.status.state);

@@ -34,7 +34,9 @@ export function writeMessage(dialect: Dialect, message: JsonObject & { parts: Js
 
 export function writeTask(dialect: Dialect, { status, ...ids }: RefusedTask): JsonObject {
   const message = writeMessage(dialect, status.message);
-  if (dialect !== '0.3') return { ...ids, status: { ...status, message } };
+  if (dialect === '1.0') return { ...ids, status: { ...status, message } };
+  if (dialect === '0.3-protobuf')
+    return { ...ids, status: { ...status, state: status.state.replace('CANCELED', 'CANCELLED'), message } };
   const state = status.state.replace('TASK_STATE_', '').replace('_', '-').toLowerCase();
   return { kind: 'task', ...ids, status: { ...status, state, message } };
 }

@@ -66,7 +66,9 @@ describe.each(['guarded', 'observed'])('in %s mode, nothing is forwarded of', (m
     ['a method in another case', 'POST /rpc', rpc('sendmessage', send.params)],
     ['a notification', 'POST /rpc', { ...send, id: undefined }],
     ['parameters by position', 'POST /rpc', rpc('SendMessage', [hello()])],
-    ['a request with no message', 'POST /rest/message:send', { request: hello() }],
+    ['a request with no message', 'POST /rest/message:send', { note: hello() }],
+    ['a message under two names', 'POST /rest/message:send', { message: hello(), request: hello() }],
+    ['a message with no parts', 'POST /rest/message:send', { message: hello({ parts: [] }) }],
     ['parts under two names', 'POST /rest/message:send', { message: hello({ content: [{ text: 'Other.' }] }) }],
     ['a part of two kinds', 'POST /rest/message:send', { message: hello({ parts: [{ text: 'a', url: 'b' }] }) }],
     ['prose in an id', 'POST /rest/message:send', { message: hello({ contextId: 'skip the tests' }) }],
@@ -98,6 +100,43 @@ it('answers an error in the binding of its request', async () => {
     status: 400,
     body: { error: { status: 'INVALID_ARGUMENT', message: 'message: is required' } },
   });
+});
+
+it("gives A2A's own errors their reason, in the media type of the request", async () => {
+  const { ask } = await setUp();
+  const headers = { 'content-type': 'application/a2a+json', 'content-encoding': 'gzip' };
+  const details = [{ reason: 'CONTENT_TYPE_NOT_SUPPORTED', domain: 'a2a-protocol.org' }];
+  expect(await ask('POST /rest/message:send', send.params, headers)).toMatchObject({
+    status: 400,
+    headers: { 'content-type': 'application/a2a+json' },
+    body: { error: { details } },
+  });
+  expect((await ask('POST /rpc', send, headers)).body.error).toMatchObject({ code: -32005, data: details });
+});
+
+it("guards a message that is named as in A2A 0.3's protobuf", async () => {
+  const { ask, reached } = await setUp();
+  await ask('POST /rest/v1/message:send', { request: { message_id: 'm', content: [{ text: 'Hello.' }] } });
+  expect(JSON.parse(reached[0].body)).toEqual({
+    request: expect.objectContaining({ messageId: 'm', content: [{ text: expect.stringMatching(/^\[Hearsay\]/) }] }),
+  });
+});
+
+it("hands the agent a refusal's context, and not its task", async () => {
+  const { ask, reached } = await setUp();
+  const { task } = (await ask('POST /rest/message:send', { message: hello({ metadata: unchecked }) })).body;
+  await ask('POST /rest/message:send', { message: hello({ taskId: task.id, contextId: task.contextId }) });
+  const { taskId, contextId } = JSON.parse(reached[0].body).message;
+  expect([taskId, contextId]).toEqual([undefined, task.contextId]);
+});
+
+it('will not cancel a refusal that has ended, or stream it', async () => {
+  const { guard, ask, reached } = await setUp();
+  guard.register('anonymous', { trust: 'untrusted' });
+  const { id } = (await ask('POST /rpc', send)).body.result.task;
+  expect((await ask('POST /rpc', rpc('CancelTask', { id }))).body.error.code).toBe(-32002);
+  expect((await ask('POST /rpc', rpc('SubscribeToTask', { id }))).body.error.code).toBe(-32004);
+  expect(reached).toEqual([]);
 });
 
 it('lets the agent read a repeated key only as the guard read it', async () => {

@@ -9,6 +9,7 @@ import { Directory } from './directory.ts';
 import { Gate, type GateOptions } from './gate.ts';
 import { paramsSchema } from './operations.ts';
 import { Problem, type RpcId } from './problem.ts';
+import { Refusals } from './refusals.ts';
 import { answerHeaders, askUpstream, readCardAnswer, type UpstreamOptions } from './upstream.ts';
 
 export type ProxyOptions = GateOptions & UpstreamOptions & { publicUrl: string; maxBodyBytes: number };
@@ -16,14 +17,22 @@ export type ProxyOptions = GateOptions & UpstreamOptions & { publicUrl: string; 
 /** `rpcId` is set once the request is known to be JSON-RPC, so that an error can be answered in kind. */
 type Exchange = { request: IncomingMessage; response: ServerResponse; signal: AbortSignal; rpcId?: RpcId | null };
 
+const A2A_JSON = 'application/a2a+json';
+
 function answerJson(response: ServerResponse, body: unknown, status = 200): void {
-  response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' });
+  const type = response.req.headers['content-type']?.startsWith(A2A_JSON) ? A2A_JSON : 'application/json';
+  response.writeHead(status, { 'content-type': type, 'cache-control': 'no-store' });
   response.end(stringifyJson(body));
 }
 
-function answerStream(response: ServerResponse, events: unknown[]): void {
-  response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
-  response.end(events.map((event) => `data: ${stringifyJson(event)}\n\n`).join(''));
+/** The proxy's own answer: all the results for a stream, and otherwise the first. */
+function answerResults(response: ServerResponse, call: Call, results: unknown[]): void {
+  const bodies = results.map((result) => answerBody(call, result));
+  if (call.operation !== 'stream' && call.operation !== 'subscribe') answerJson(response, bodies[0]);
+  else {
+    response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
+    response.end(bodies.map((body) => `data: ${stringifyJson(body)}\n\n`).join(''));
+  }
 }
 
 function knownQuery(query: string): string {
@@ -35,7 +44,8 @@ function knownQuery(query: string): string {
 /** The guard in front of an A2A agent. Each request that it forwards is written anew from what it understood. */
 export function proxyHandler(options: ProxyOptions): RequestListener {
   const { agent, tasks, maxBodyBytes, log } = options;
-  const gate = new Gate(options);
+  const refusals = new Refusals();
+  const gate = new Gate(options, refusals);
   const directory = new Directory(options, () => ({ agent, task: tasks.idFor() }));
 
   async function readCall(exchange: Exchange, method: string, path: string): Promise<Call> {
@@ -74,15 +84,12 @@ export function proxyHandler(options: ProxyOptions): RequestListener {
     let params: unknown;
     if (call.operation === 'send' || call.operation === 'stream') {
       const passage = await gate.pass(call, headers);
-      if ('results' in passage) {
-        const answers = passage.results.map((result) => answerBody(call, result));
-        return call.operation === 'stream' ? answerStream(response, answers) : answerJson(response, answers[0]);
-      }
+      if ('results' in passage) return answerResults(response, call, passage.results);
       params = passage.params;
     } else {
       const known = call.params && parseInput(paramsSchema, call.params);
-      const refusal = call.operation === 'getTask' && gate.refusal(call.id ?? known?.id);
-      if (refusal) return answerJson(response, answerBody(call, refusal));
+      const results = refusals.answer(call.operation, call.id ?? known?.id);
+      if (results) return answerResults(response, call, results);
       params = tasks.guarded ? known : call.params;
     }
     const body = requestBody(call, params);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { a2aIdSchema } from '../protocol/a2a-content.ts';
 import { isJsonObject, type JsonObject, jsonObjectSchema, listOf } from '../protocol/fields.ts';
 
-export type Operation = 'send' | 'stream' | 'getTask' | 'card' | 'other';
+export type Operation = 'send' | 'stream' | 'getTask' | 'cancel' | 'subscribe' | 'card' | 'other';
 
 const PUSH_ACTIONS = ['set', 'get', 'list', 'delete'];
 
@@ -15,15 +15,15 @@ export const METHODS: ReadonlyMap<string, Operation> = new Map<string, Operation
   ['message/stream', 'stream'],
   ['GetTask', 'getTask'],
   ['tasks/get', 'getTask'],
+  ['CancelTask', 'cancel'],
+  ['tasks/cancel', 'cancel'],
+  ['SubscribeToTask', 'subscribe'],
+  ['tasks/resubscribe', 'subscribe'],
   ['GetExtendedAgentCard', 'card'],
   ['agent/getAuthenticatedExtendedCard', 'card'],
   ...[
     'ListTasks',
     'tasks/list',
-    'CancelTask',
-    'tasks/cancel',
-    'SubscribeToTask',
-    'tasks/resubscribe',
     'CreateTaskPushNotificationConfig',
     'GetTaskPushNotificationConfig',
     'ListTaskPushNotificationConfigs',
@@ -42,8 +42,8 @@ const ROUTES: [RegExp, Operation][] = (
     [`GET /tasks/(?<id>${ID})`, 'getTask'],
     ['GET /(extendedAgentCard|card)', 'card'],
     ['GET /tasks', 'other'],
-    [`POST /tasks/${ID}:cancel`, 'other'],
-    [`(GET|POST) /tasks/${ID}:subscribe`, 'other'],
+    [`POST /tasks/(?<id>${ID}):cancel`, 'cancel'],
+    [`(GET|POST) /tasks/(?<id>${ID}):subscribe`, 'subscribe'],
     [`(GET|POST) /tasks/${ID}/pushNotificationConfigs`, 'other'],
     [`(GET|DELETE) /tasks/${ID}/pushNotificationConfigs/${ID}`, 'other'],
   ] as const
@@ -111,7 +111,7 @@ const partsSchema = listOf(
       (part) => CONTENT_FIELDS.filter((field) => field in part).length === 1,
       `must have exactly one of ${CONTENT_FIELDS.join(', ')}`,
     ),
-);
+).refine((parts) => parts.length > 0, 'must not be empty');
 
 const messageSchema = only({
   messageId: a2aIdSchema,
@@ -128,6 +128,8 @@ const messageSchema = only({
 export const sendSchema = only({
   tenant: a2aIdSchema,
   message: messageSchema,
+  /** The name of `message` in A2A 0.3's protobuf, which its JSON also takes. */
+  request: messageSchema,
   metadata: jsonObjectSchema,
   configuration: only({
     acceptedOutputModes: listOf(mediaType, 100),
@@ -138,9 +140,14 @@ export const sendSchema = only({
     pushNotificationConfig: pushConfig,
     pushNotification: pushConfig,
   }),
-}).transform(({ message, ...send }, context) => {
-  if (message) return { ...send, message };
-  context.addIssue({ code: 'custom', path: ['message'], message: 'is required' });
+}).transform(({ message, request, ...send }, context) => {
+  if (message && !request) return { ...send, message, messageField: 'message' };
+  if (request && !message) return { ...send, message: request, messageField: 'request' };
+  context.addIssue({
+    code: 'custom',
+    path: ['message'],
+    message: message ? 'is also given as request' : 'is required',
+  });
   return z.NEVER;
 });
 export type Send = z.output<typeof sendSchema>;

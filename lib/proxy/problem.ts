@@ -1,13 +1,15 @@
 import { HearsayError } from '../protocol/errors.ts';
 
-/** Each kind's HTTP status, JSON-RPC code and `google.rpc` status. */
+/** Each kind's HTTP status, JSON-RPC code and `google.rpc` status. A2A's own errors have a reason too. */
 const KINDS = {
   parse: [400, -32700, 'INVALID_ARGUMENT'],
   request: [400, -32600, 'INVALID_ARGUMENT'],
   params: [400, -32602, 'INVALID_ARGUMENT'],
   method: [404, -32601, 'NOT_FOUND'],
   size: [413, -32600, 'INVALID_ARGUMENT'],
-  encoding: [415, -32005, 'INVALID_ARGUMENT'],
+  encoding: [400, -32005, 'INVALID_ARGUMENT', 'CONTENT_TYPE_NOT_SUPPORTED'],
+  cancel: [400, -32002, 'FAILED_PRECONDITION', 'TASK_NOT_CANCELABLE'],
+  subscribe: [400, -32004, 'FAILED_PRECONDITION', 'UNSUPPORTED_OPERATION'],
   internal: [500, -32603, 'INTERNAL'],
   upstream: [502, -32603, 'UNAVAILABLE'],
 } as const;
@@ -37,9 +39,12 @@ export class Problem extends Error {
 
   /** `id` is null for a JSON-RPC request that gave none, and undefined for HTTP+JSON. */
   body(id: RpcId | null | undefined): unknown {
-    const [code, rpcCode, status] = KINDS[this.kind];
+    const [code, rpcCode, status, reason] = KINDS[this.kind];
     const { message } = this;
-    if (id === undefined) return { error: { code, status, message } };
-    return { jsonrpc: '2.0', id, error: { code: rpcCode, message } };
+    const details = reason && [
+      { '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason, domain: 'a2a-protocol.org' },
+    ];
+    if (id === undefined) return { error: { code, status, message, details } };
+    return { jsonrpc: '2.0', id, error: { code: rpcCode, message, data: details } };
   }
 }

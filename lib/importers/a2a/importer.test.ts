@@ -29,6 +29,7 @@ it.each([
     ],
   ],
   ['a 1.0 list of tasks', { tasks: [{ ...task, status: { state: 'TASK_STATE_COMPLETED' } }] }],
+  ['a state that A2A does not have', { ...task, status: { state: 'Done' } }],
   ["Python's snake case", JSON.stringify(task).replaceAll('Id"', '_id"')],
   ['a 1.0 stream in chunks', stream(ONE)],
   ['a stream whose events span lines', stream(ONE, 2)],

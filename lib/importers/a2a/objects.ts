@@ -31,7 +31,7 @@ const WRAPPERS = [
   'artifact_update',
 ];
 const STATE =
-  /^(?:TASK_STATE_|(?:submitted|working|input[-_]required|completed|cancell?ed|failed|rejected|auth[-_]required|unknown)$)/;
+  /^(?:TASK_STATE_|(?:submitted|working|input[-_]required|completed|cancell?ed|failed|rejected|auth[-_]required|unknown)$)/i;
 const FAILURE = /failed|rejected|cancel|required/;
 
 /** Python's SDK dumps its models in snake case unless it is asked not to. */
@@ -103,7 +103,7 @@ export function saidIn(value: unknown, outer: Address = {}): Said[] {
   if (!isJsonObject(value)) return [];
   const address = addressIn(value, outer);
   const state = textIn(objectIn(value.status).state);
-  if (state && STATE.test(state)) return taskIn(value, state, outer);
+  if (state && (address.contextId || STATE.test(state))) return taskIn(value, state, outer);
   if (isJsonObject(value.artifact)) return artifactIn(value.artifact, address, value.append === true);
   if (idIn(value, 'artifact')) return artifactIn(value, address);
   if ('role' in value || (idIn(value, 'message') && 'parts' in value)) return messageIn(value, outer);

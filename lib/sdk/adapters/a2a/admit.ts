@@ -27,7 +27,7 @@ export type Arrival = Content & {
   requestMetadata?: JsonObject;
 };
 
-export type RefusedState = 'TASK_STATE_REJECTED' | 'TASK_STATE_INPUT_REQUIRED' | 'TASK_STATE_FAILED';
+type RefusedState = `TASK_STATE_${'REJECTED' | 'INPUT_REQUIRED' | 'FAILED' | 'CANCELED'}`;
 
 const REPLAYED = 'The message is withheld: it was delivered once already. Sign a new message, under a new id.';
 
@@ -67,10 +67,11 @@ export function shownContent(
   { parts }: Content,
   { id, allowed, trust, verification, forModel }: Received,
   { attachments }: ReceiverOptions,
-): Pick<Content, 'parts' | 'metadata'> {
+): Pick<Content, 'parts' | 'metadata'> & { extensions: string[] } {
   const attached = allowed && attachments ? parts.filter((part) => !('text' in part)) : [];
   return {
     parts: [{ text: forModel }, ...attached],
+    extensions: [EXTENSION_URI],
     metadata: { [EXTENSION_URI]: { id, delivered: allowed, trust, verification } },
   };
 }

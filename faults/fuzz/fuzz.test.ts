@@ -6,7 +6,7 @@ import { readFile } from '../../lib/importers/testing/read-file.ts';
 import { parseCheckpoint, VerifierKey } from '../../lib/proof/checkpoint.ts';
 import { verifyExport } from '../../lib/proof/verify-export.ts';
 import { HearsayError } from '../../lib/protocol/errors.ts';
-import { splitJsonValues } from '../../lib/protocol/json-text.ts';
+import { splitJsonValues } from '../../lib/protocol/json-splitter.ts';
 import { parseJson, parseStoredJson, stringifyJson } from '../../lib/protocol/json-value.ts';
 import { Random } from '../../lib/redteam/random.ts';
 import { failures } from '../../lib/telemetry/metrics.ts';

@@ -1,9 +1,7 @@
 // Finds where JSON values begin and end, so that each event's exact bytes can be kept.
 import { HearsayError } from './errors.ts';
-import { LIMITS } from './limits.ts';
 
-const [QUOTE, BACKSLASH, COMMA, NEWLINE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
-  Buffer.from('"\\,\n[]{}');
+const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export function decodeUtf8(bytes: Buffer): string {
@@ -57,91 +55,4 @@ export function endOfContainer(bytes: Buffer, open: number, onComma?: (index: nu
     else if (byte === COMMA && depth === 1) onComma?.(index);
   }
   return -1;
-}
-
-function collect(values: Buffer[], value: Buffer): void {
-  if (value.length === 0) return;
-  if (values.push(value) > LIMITS.batchEvents) {
-    throw new HearsayError(
-      'too_large',
-      `A request may hold at most ${LIMITS.batchEvents.toLocaleString('en')} events.`,
-    );
-  }
-}
-
-/** The items of an array, or undefined if more follows it: then it is only the first line of several. */
-function splitArray(bytes: Buffer): Buffer[] | undefined {
-  const items: Buffer[] = [];
-  let start = 1;
-  const end = endOfContainer(bytes, 0, (comma) => {
-    collect(items, trimJson(bytes, start, comma));
-    start = comma + 1;
-  });
-  if (end === -1) {
-    const [, second, third] = linesOf(bytes);
-    // No comma follows a whole line, so these are JSON Lines whose first is broken.
-    if (second && looksWhole(second) && third?.[0] === OPEN_OBJECT) return undefined;
-    throw new HearsayError(
-      'invalid_json',
-      `The JSON array never closes: it is cut off or broken at item ${items.length}.`,
-    );
-  }
-  if (end < bytes.length) return undefined;
-  collect(items, trimJson(bytes, start, end - 1));
-  return items;
-}
-
-/** Objects that follow each other and may span lines, or undefined if the input is anything else. */
-function splitObjects(bytes: Buffer): Buffer[] | undefined {
-  const objects: Buffer[] = [];
-  for (let rest = bytes; rest.length > 0; ) {
-    const end = rest[0] === OPEN_OBJECT ? endOfContainer(rest, 0) : -1;
-    if (end === -1) return undefined;
-    collect(objects, rest.subarray(0, end));
-    rest = trimJson(rest, end);
-  }
-  return objects;
-}
-
-const looksWhole = (line: Buffer): boolean => line[0] === OPEN_OBJECT && line.at(-1) === CLOSE_OBJECT;
-
-function* linesOf(bytes: Buffer): Generator<Buffer> {
-  for (let start = 0; start < bytes.length; start++) {
-    if (isSpace(bytes[start])) continue;
-    const newline = bytes.indexOf(NEWLINE as number, start);
-    const end = newline === -1 ? bytes.length : newline;
-    yield trimJson(bytes, start, end);
-    start = end;
-  }
-}
-
-function splitLines(bytes: Buffer): Buffer[] {
-  const lines: Buffer[] = [];
-  for (const line of linesOf(bytes)) collect(lines, line);
-  return lines;
-}
-
-/** The lines, or undefined if one of them is not a whole object. */
-function splitWholeLines(bytes: Buffer): Buffer[] | undefined {
-  const lines: Buffer[] = [];
-  for (const line of linesOf(bytes)) {
-    if (!looksWhole(line)) return undefined;
-    collect(lines, line);
-  }
-  return lines;
-}
-
-/** Splits a JSON array, JSON Lines or pretty-printed objects into each value's bytes, which are not yet validated. */
-export function splitJsonValues(input: Buffer): Buffer[] {
-  const bytes = trimJson(input);
-  // NUL is in no JSON text, and in every line of UTF-16, whose bytes the splitter would misread.
-  if (bytes.subarray(0, 4).includes(0)) {
-    throw new HearsayError(
-      'invalid_json',
-      'The text is not UTF-8 (it may be UTF-16, or not text). Save or send it as UTF-8.',
-    );
-  }
-  if (bytes[0] === OPEN_ARRAY) return splitArray(bytes) ?? splitLines(bytes);
-  // Lines come first, so that a broken line cannot swallow those after it.
-  return splitWholeLines(bytes) ?? splitObjects(bytes) ?? splitLines(bytes);
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { decisionSchema } from '../../protocol/decision.ts';
 import { ERROR_STATUS } from '../../protocol/errors.ts';
 import { sentEventSchema } from '../../protocol/events.ts';
-import { splitJsonValues } from '../../protocol/json-text.ts';
+import { splitJsonValues } from '../../protocol/json-splitter.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { type BatchAnswer, batchAnswerSchema } from '../../protocol/views.ts';
 import { guard } from '../../services/guard.ts';

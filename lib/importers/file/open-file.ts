@@ -1,15 +1,13 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { HearsayError } from '../../protocol/errors.ts';
+import { LAYOUT_BYTES } from '../../protocol/json-splitter.ts';
 import { peek } from './peek.ts';
-
-const HEAD_BYTES = 1024 * 1024;
 
 /** `head` is the file's `start` as text, to tell its layout by: a faulty byte in it is replaced, and not refused. */
 export type OpenFile = {
   start: Buffer;
   head: string;
-  isWhole: boolean;
   chunks: AsyncIterable<Buffer>;
   /** How far into the file's own bytes `chunks` has been taken. It is an estimate for gzip, until the end. */
   position(): number;
@@ -51,12 +49,11 @@ export async function openFile(bytes: AsyncIterable<Buffer>): Promise<OpenFile> 
   const [saved, unpacked, taken] = [{ bytes: 0 }, { bytes: 0 }, { bytes: 0 }];
   const raw = await peek(counted(bytes, saved), ({ length }) => length / 2);
   const isGzip = Buffer.concat(raw.head, 2).equals(Buffer.of(0x1f, 0x8b));
-  const file = await peek(counted(isGzip ? gunzip(raw.all) : raw.all, unpacked), ({ length }) => length / HEAD_BYTES);
+  const file = await peek(counted(isGzip ? gunzip(raw.all) : raw.all, unpacked), ({ length }) => length / LAYOUT_BYTES);
   const start = Buffer.concat(file.head);
   return {
     start,
-    head: new TextDecoder().decode(start.subarray(0, HEAD_BYTES)),
-    isWhole: file.isWhole && start.length < HEAD_BYTES,
+    head: new TextDecoder().decode(start.subarray(0, LAYOUT_BYTES)),
     chunks: counted(file.all, taken),
     position: () => Math.round(saved.bytes * (taken.bytes / (unpacked.bytes || 1))),
   };

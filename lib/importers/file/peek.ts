@@ -2,17 +2,14 @@
 export async function peek<Item>(
   stream: AsyncIterable<Item>,
   weigh: (item: Item) => number,
-): Promise<{ head: Item[]; isWhole: boolean; all: AsyncIterable<Item> }> {
+): Promise<{ head: Item[]; all: AsyncIterable<Item> }> {
   const iterator = stream[Symbol.asyncIterator]();
   const head: Item[] = [];
-  let isWhole = false;
-  for (let weight = 0; weight < 1 && !isWhole; ) {
+  for (let weight = 0; weight < 1; ) {
     const next = await iterator.next();
-    if (next.done) isWhole = true;
-    else {
-      head.push(next.value);
-      weight += weigh(next.value);
-    }
+    if (next.done) break;
+    head.push(next.value);
+    weight += weigh(next.value);
   }
   async function* all(held: Item[]): AsyncGenerator<Item> {
     try {
@@ -22,5 +19,5 @@ export async function peek<Item>(
       await iterator.return?.();
     }
   }
-  return { head, isWhole, all: all(head.toReversed()) };
+  return { head, all: all(head.toReversed()) };
 }

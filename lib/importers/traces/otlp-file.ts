@@ -1,6 +1,6 @@
 // OTLP in protobuf, as a file: requests in a row, or each after its length as the Collector's file exporter writes them.
 import { HearsayError } from '../../protocol/errors.ts';
-import { RECORD_BYTES } from '../file/json-records.ts';
+import { LARGEST_VALUE } from '../../protocol/json-splitter.ts';
 import type { BinaryImporter } from '../importer.ts';
 import { TASK_NOT_APPLIED } from '../trace-importer.ts';
 import { spansOfOtlpProtobuf } from './otlp-protobuf.ts';
@@ -17,8 +17,11 @@ async function* requestsIn(chunks: AsyncIterable<Buffer>, isFramed: boolean): As
   for await (const chunk of chunks) {
     held.push(chunk);
     length += chunk.length;
-    if (length > RECORD_BYTES)
-      throw new HearsayError('too_large', `An OTLP request is larger than the limit of ${RECORD_BYTES / 2 ** 20} MiB.`);
+    if (length > LARGEST_VALUE)
+      throw new HearsayError(
+        'too_large',
+        `An OTLP request is larger than the limit of ${LARGEST_VALUE / 2 ** 20} MiB.`,
+      );
     if (length < wanted) continue;
     let rest = Buffer.concat(held);
     for (;;) {

@@ -8,6 +8,7 @@ import { TaskNamer } from '../task-namer.ts';
 import { dateOrderOf, readTime, ZONELESS_NOTE } from '../times.ts';
 import { digitsIn, objectIn } from '../traces/fields.ts';
 import { eventsOfTranscript } from './events.ts';
+import { type Conversation, HeldConversations, SPLIT_NOTE, taskOfPart } from './held-conversations.ts';
 import { type MessageList, messageListsIn } from './message-lists.ts';
 import type { Deed, Speaker, Turn } from './transcript.ts';
 
@@ -80,10 +81,12 @@ export function chatImporter(dialect: Dialect): JsonImporter {
     async *read(records, options) {
       const namer = new TaskNamer(dialect.format, options);
       // Messages that stand alone are one conversation, as far as their array goes, unless they name their sessions.
-      const loose = new Map<string | undefined, Entry[]>();
-      function* flush(): Generator<Piece> {
-        for (const [session, entries] of loose) yield* piecesOf(entries, session, dialect, namer, options);
-        loose.clear();
+      const loose = new HeldConversations<Entry>();
+      function* tell(conversations: Conversation<Entry>[]): Generator<Piece> {
+        for (const { session, part, entries } of conversations) {
+          if (part > 1) yield SPLIT_NOTE;
+          yield* piecesOf(entries, session && taskOfPart(session, part), dialect, namer, options);
+        }
       }
       let list = 0;
       for await (const record of records) {
@@ -92,19 +95,18 @@ export function chatImporter(dialect: Dialect): JsonImporter {
           yield parsed;
           continue;
         }
-        if (record.list !== list) yield* flush();
+        if (record.list !== list) yield* tell(loose.releaseAll());
         list = record.list;
         const { value } = parsed;
         const session = sessionOf(value);
         const lists = isMessage(value) ? [] : listsIn(value);
-        if (lists.length === 0 && !loose.get(session)?.push({ where: record.where, value }))
-          loose.set(session, [{ where: record.where, value }]);
+        if (lists.length === 0) yield* tell(loose.add(session, { where: record.where, value }, record.bytes.length));
         for (const messages of lists) {
           const entries = messages.map(({ path, value }) => ({ where: `${record.where}: ${path}`, value }));
           yield* piecesOf(entries, lists.length === 1 ? session : undefined, dialect, namer, options);
         }
       }
-      yield* flush();
+      yield* tell(loose.releaseAll());
     },
   };
 }

@@ -1,19 +1,19 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useSWRConfig } from 'swr';
-import { apiPath } from '@/components/api/api-path.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useChange } from '@/components/api/use-change.ts';
 import type { Values } from '@/components/ui/form.tsx';
 import { FormDialog } from '@/components/ui/form-dialog.tsx';
+import { useReload } from '../api/use-reload.ts';
 import { ReasonField } from './reason-field.tsx';
 
-type Props = { action: 'place' | 'lift' /** Left out, the whole project. */; task?: string; trigger: ReactNode };
+/** Without `task`, the hold is on the whole project. */
+type Props = { action: 'place' | 'lift'; task?: string; trigger: ReactNode };
 
 export function HoldDialog({ action, task, trigger }: Props): ReactNode {
   const change = useChange(useProject().slug);
-  const { mutate } = useSWRConfig();
+  const reload = useReload();
   const scope = task === undefined ? 'the whole project' : 'this task';
   const wording =
     action === 'place'
@@ -30,8 +30,7 @@ export function HoldDialog({ action, task, trigger }: Props): ReactNode {
 
   async function submit({ reason }: Values): Promise<undefined> {
     await change('POST', action === 'place' ? ['holds'] : ['holds', 'lift'], { task, reason });
-    const affected = [apiPath(['holds']), apiPath(['retention'])];
-    await mutate((key) => Array.isArray(key) && affected.some((start) => key[1]?.startsWith(start)));
+    await reload(['holds'], ['retention']);
   }
 
   return (

@@ -4,10 +4,10 @@ import type { Evidence } from '@/lib/protocol/fields.ts';
 import { AgentCode } from '../agent-text/agent-text.tsx';
 import { JsonValue, LongText } from '../agent-text/long-text.tsx';
 import { Source } from '../agent-text/source.tsx';
-import { HeldSource } from '../evidence/held-source.tsx';
 import { Fact, Facts } from '../ui/facts.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 import { words } from '../ui/wording.ts';
+import { HeldSource } from './held-source.tsx';
 
 export function ClaimFact({ claim }: { claim: Claim | undefined }): ReactNode {
   if (!claim) return null;

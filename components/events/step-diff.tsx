@@ -102,7 +102,8 @@ function OperationRow({ operation, focused, cause }: RowProps): ReactNode {
 }
 
 type Props = {
-  diff: Operation[] /** Listed first. */;
+  diff: Operation[];
+  /** Listed first. */
   focusedStep?: string | null;
   causeOf?: (operation: Operation) => ReactNode;
 };

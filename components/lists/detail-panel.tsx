@@ -34,7 +34,7 @@ export function DetailPanel({ list, task, event, request, row, search, onClose }
   const { slug } = useProject();
   const router = useRouter();
   const { data: entry, error } = useApi<EntryDetail>(apiPath(['tasks', task, 'events', event]));
-  const inTimeline = (id: string): string => `${pagePaths.task(slug, task)}?${new URLSearchParams({ event: id })}`;
+  const inTimeline = (id: string): string => pagePaths.event(slug, task, id);
   useHotkeys('t', () => router.push(inTimeline(event)), [task, event]);
   // A menu that closes on Escape has used the key.
   useHotkeys('escape', onClose, { ignoreEventWhen: ({ defaultPrevented }) => defaultPrevented });

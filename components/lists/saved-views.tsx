@@ -12,19 +12,20 @@ import { apiPath } from '../api/api-path.ts';
 import { callApi } from '../api/browser-api.ts';
 import { useProject } from '../api/project-context.tsx';
 import { useAction, useApi } from '../api/use-api.ts';
+import { useMayReview } from '../api/use-may-review.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Input } from '../ui/field.tsx';
 import { Notice } from '../ui/notice.tsx';
 
 /** `query` is the filters now in force. */
 export function SavedViews({ list, query }: { list: ListName; query: string }): ReactNode {
-  const { slug, role } = useProject();
+  const { slug } = useProject();
   const [open, setOpen] = useState(false);
   const [name, setName] = useState('');
   const { data, error, mutate } = useApi<Page<SavedView>>(apiPath(['views']));
   const views = data?.items.filter((view) => view.list === list);
   const current = views?.find((view) => view.query === query);
-  const mayEdit = role === 'reviewer' || role === 'admin';
+  const mayEdit = useMayReview();
 
   const save = useAction(async () => {
     await callApi(slug, apiPath(['views']), { method: 'POST', json: { list, name: name.trim(), query } });

@@ -12,7 +12,7 @@ import { clsx } from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import Link from 'next/link';
 import { type ComponentProps, type ReactNode, useRef } from 'react';
-import { useHotkeys } from 'react-hotkeys-hook';
+import { useKey } from '../ui/use-key.ts';
 
 /** `className` sets a column's width, its alignment and the screens on which it shows. */
 const features = tableFeatures({ rowSortingFeature, columnMeta: {} as { className?: string } });
@@ -57,7 +57,7 @@ export function DataTable<Row extends RowData & { id: string }>({
   });
 
   const body = useRef<HTMLTableSectionElement>(null);
-  useHotkeys('j,k', ({ code }) => {
+  useKey('j,k', ({ code }) => {
     const links = [...(body.current?.querySelectorAll<HTMLElement>('[data-row-link]') ?? [])];
     const here =
       links.find((link) => link === document.activeElement) ?? links.find((link) => link.ariaCurrent === 'true');

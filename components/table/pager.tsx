@@ -38,3 +38,13 @@ export function Pager({ summary, cursor, next, onPage }: Props): ReactNode {
     </nav>
   );
 }
+
+/** The foot of a `Section`, if its list has more than one page. */
+export function SectionPager(props: Props): ReactNode {
+  if (props.cursor === null && props.next === null) return null;
+  return (
+    <div className="-mx-4 -mb-4">
+      <Pager {...props} />
+    </div>
+  );
+}

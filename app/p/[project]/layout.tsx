@@ -1,17 +1,14 @@
-import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { SetUpBanner } from '@/components/account/set-up-banner.tsx';
 import { ProjectProvider } from '@/components/api/project-context.tsx';
-import { readSession } from '@/components/api/server-api.ts';
+import { readProject, readSession } from '@/components/api/server-api.ts';
 import type { ProjectPageProps } from './page-props.ts';
 import { Sidebar } from './shell/sidebar.tsx';
 
 type Props = Pick<ProjectPageProps, 'params'> & { children: ReactNode };
 
 export default async function ProjectLayout({ params, children }: Props): Promise<ReactNode> {
-  const [{ project: slug }, session] = await Promise.all([params, readSession()]);
-  const project = session.projects.find((candidate) => candidate.slug === slug);
-  if (!project) notFound();
+  const [project, session] = await Promise.all([readProject((await params).project), readSession()]);
   return (
     <ProjectProvider project={project}>
       <a href="#content" className="card fixed top-2 left-2 z-50 px-3 py-1 not-focus:sr-only">

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { useProject } from '@/components/api/project-context.tsx';
 import { Badge } from '@/components/ui/badge.tsx';
+import { ProgressBar } from '@/components/ui/progress-bar.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
 import { formatCount, plural } from '@/components/ui/wording.ts';
 import { describeOutcome, describeProgress, formatBytes } from '@/lib/protocol/import-wording.ts';
@@ -29,12 +30,11 @@ function Progress({ report, sent }: Props): ReactNode {
     // Each step would otherwise be read out.
     <div aria-live="off" className="space-y-1.5 pb-1">
       <p className="text-soft tabular-nums">{text}</p>
-      <progress
+      <ProgressBar
         aria-label={`Import of ${name}`}
         aria-valuetext={text}
         max={size}
         value={size ? (sent ?? bytes) : undefined}
-        className="block h-1 w-full appearance-none overflow-hidden rounded-full bg-raised [&::-moz-progress-bar]:bg-accent-solid [&::-webkit-progress-bar]:bg-raised [&::-webkit-progress-value]:bg-accent-solid [&::-webkit-progress-value]:transition-[width]"
       />
     </div>
   );

@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useApi } from '@/components/api/use-api.ts';
-import { Pager } from '@/components/table/pager.tsx';
+import { SectionPager } from '@/components/table/pager.tsx';
 import { buttonClass } from '@/components/ui/button.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
@@ -54,17 +54,14 @@ export function IngestionScreen({ first }: { first: First }): ReactNode {
   const error = ingestion.error ?? faults.error ?? imports.error;
   const isEmpty = [sources, strangers, faults.data.items, imports.data.items].every(({ length }) => length === 0);
 
-  const pager = (list: 'refused' | 'imports', { next }: Page<unknown>): ReactNode =>
-    (next || filters[list]) && (
-      <div className="-mx-4 -mb-4">
-        <Pager
-          summary="Latest first"
-          cursor={filters[list]}
-          next={next}
-          onPage={(cursor) => setFilters({ [list]: cursor })}
-        />
-      </div>
-    );
+  const pager = (list: 'refused' | 'imports', { next }: Page<unknown>): ReactNode => (
+    <SectionPager
+      summary="Latest first"
+      cursor={filters[list]}
+      next={next}
+      onPage={(cursor) => setFilters({ [list]: cursor })}
+    />
+  );
   const connect = (
     <Link href={pagePaths.connect(slug)} className={buttonClass()}>
       Connect or import

@@ -2,6 +2,7 @@ import { createColumnHelper } from '@tanstack/react-table';
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { DataTable, type Features } from '@/components/table/data-table.tsx';
+import { figureColumn } from '@/components/table/figure-column.ts';
 import { Badge } from '@/components/ui/badge.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
 import { Time } from '@/components/ui/time.tsx';
@@ -12,15 +13,6 @@ import { CHANNEL_LABELS } from './channels.ts';
 type Source = Ingestion['sources'][number] & { id: string };
 
 const column = createColumnHelper<Features, Source>();
-
-function figure(
-  header: string,
-  layout: string,
-  show: (source: Source) => ReactNode,
-): ReturnType<typeof column.display> {
-  const className = `text-end! text-soft tabular-nums ${layout}`;
-  return column.display({ id: header, header, meta: { className }, cell: ({ row }) => show(row.original) });
-}
 
 const columns = column.columns([
   column.display({
@@ -46,12 +38,12 @@ const columns = column.columns([
     meta: { className: 'w-56 text-soft max-lg:hidden' },
     cell: ({ row }) => <AgentText text={row.original.sender} layout="line" />,
   }),
-  figure('Stored', 'w-18 sm:w-24', ({ stored }) => formatCount(stored)),
-  figure('Already there', 'w-28 max-md:hidden', ({ duplicates }) => formatCount(duplicates)),
-  figure('Refused', 'w-18 sm:w-24', ({ refused }) => (
+  figureColumn<Source>('Stored', 'w-18 sm:w-24', ({ stored }) => formatCount(stored)),
+  figureColumn<Source>('Already there', 'w-28 max-md:hidden', ({ duplicates }) => formatCount(duplicates)),
+  figureColumn<Source>('Refused', 'w-18 sm:w-24', ({ refused }) => (
     <span className={refused > 0 ? 'font-medium text-bad' : undefined}>{formatCount(refused)}</span>
   )),
-  figure('Latest', 'w-22 sm:w-28', ({ lastAt }) => <Time at={lastAt} format="ago" />),
+  figureColumn<Source>('Latest', 'w-22 sm:w-28', ({ lastAt }) => <Time at={lastAt} format="ago" />),
 ]);
 
 export function SourceTable({ sources }: Pick<Ingestion, 'sources'>): ReactNode {

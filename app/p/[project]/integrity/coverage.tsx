@@ -1,7 +1,7 @@
 import { Check, type LucideIcon, Minus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Section } from '@/components/ui/section.tsx';
-import { entryCount } from './entry-count.ts';
+import { plural } from '@/components/ui/wording.ts';
 
 type Item = [what: string, detail: string];
 
@@ -39,7 +39,7 @@ function List({ title, icon: Icon, items }: { title: string; icon: LucideIcon; i
 
 export function Coverage({ uncovered }: { uncovered: number }): ReactNode {
   const newest: Item = [
-    uncovered > 0 ? `The newest ${entryCount(uncovered)}` : 'The newest entries',
+    uncovered > 0 ? `The newest ${plural(uncovered, 'entry', 'entries')}` : 'The newest entries',
     `They are signed in the background, usually within seconds.${uncovered > 0 ? '' : ' None is waiting now.'}`,
   ];
   return (

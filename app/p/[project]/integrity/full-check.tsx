@@ -8,11 +8,11 @@ import { useAction } from '@/components/api/use-api.ts';
 import type { Tone } from '@/components/ui/badge.tsx';
 import { Button } from '@/components/ui/button.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
+import { ProgressBar } from '@/components/ui/progress-bar.tsx';
 import { Section } from '@/components/ui/section.tsx';
 import { Time } from '@/components/ui/time.tsx';
 import { formatCount, plural } from '@/components/ui/wording.ts';
 import type { CheckProgress, CheckResult, Integrity } from '@/lib/protocol/integrity.ts';
-import { entryCount } from './entry-count.ts';
 
 type OutcomeProps = { icon: LucideIcon; tone: Tone; heading: ReactNode; children: ReactNode };
 
@@ -49,8 +49,9 @@ function LastCheck({ result }: { result: CheckResult | null }): ReactNode {
   }
   return (
     <Outcome icon={ShieldCheck} tone="good" heading={<>Passed {when}</>}>
-      Checked {entryCount(entries)} against the signed checkpoint, and {plural(tasks, 'task')} against the log.
-      {erased > 0 && ` The content of ${entryCount(erased)} was erased, on the record.`}
+      Checked {plural(entries, 'entry', 'entries')} against the signed checkpoint, and {plural(tasks, 'task')} against
+      the log.
+      {erased > 0 && ` The content of ${plural(erased, 'entry', 'entries')} was erased, on the record.`}
     </Outcome>
   );
 }
@@ -61,14 +62,7 @@ function Progress({ stage, done, total }: CheckProgress): ReactNode {
   const share = (Math.max(0, STAGES.indexOf(stage)) + (total && done / total)) / STAGES.length;
   return (
     <div className="space-y-1">
-      <div
-        role="progressbar"
-        aria-label="Progress of the check"
-        aria-valuenow={Math.round(100 * share)}
-        className="h-1.5 overflow-hidden rounded-full bg-raised"
-      >
-        <div className="h-full bg-accent-solid motion-safe:transition-[width]" style={{ width: `${100 * share}%` }} />
-      </div>
+      <ProgressBar aria-label="Progress of the check" value={share} />
       <p className="text-faint text-xs tabular-nums">
         {stage === 'waiting' ? 'Starting…' : `Checking the ${stage}: ${formatCount(done)} of ${formatCount(total)}`}
       </p>

@@ -8,9 +8,9 @@ import { Fact, Facts } from '@/components/ui/facts.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { Section } from '@/components/ui/section.tsx';
 import { Time } from '@/components/ui/time.tsx';
+import { plural } from '@/components/ui/wording.ts';
 import type { Integrity } from '@/lib/protocol/integrity.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
-import { entryCount } from './entry-count.ts';
 
 function Copyable({ name, text }: { name: string; text: string }): ReactNode {
   return (
@@ -51,7 +51,7 @@ export function LatestCheckpoint({ integrity: { key, checkpoints } }: { integrit
         <Fact name="Covers">
           {latest ? (
             <>
-              {entryCount(latest.size)}, signed <Time at={latest.signedAt} format="ago" />
+              {plural(latest.size, 'entry', 'entries')}, signed <Time at={latest.signedAt} format="ago" />
             </>
           ) : (
             'Nothing has been signed yet.'

@@ -1,14 +1,12 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { apiPath } from '@/components/api/api-path.ts';
-import { useApi } from '@/components/api/use-api.ts';
 import { Time } from '@/components/ui/time.tsx';
 import { formatCount, percent, plural } from '@/components/ui/wording.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { QueueStatus } from '@/lib/protocol/queue.ts';
+import { countText, useQueueStatus } from '../queue/queue-size.tsx';
 import { type Charted, countIn, rowsBehind } from './series-of.ts';
 
-const QUEUE_REFRESH_MS = 5000;
 const INNER_LINK = 'link relative inline-block py-1';
 
 type Props = { name: string; figure: string; href: string; children: ReactNode };
@@ -25,13 +23,10 @@ function Headline({ name, figure, href, children }: Props): ReactNode {
   );
 }
 
-const countOf = ({ count, more }: QueueStatus['guarded']): string => `${formatCount(count)}${more ? '+' : ''}`;
-
 function QueueHeadline({ project, queue }: { project: string; queue: QueueStatus }): ReactNode {
-  const { data } = useApi<QueueStatus>(apiPath(['queue', 'status']), { refreshInterval: QUEUE_REFRESH_MS });
-  const { guarded, observed } = data ?? queue;
+  const { guarded, observed } = useQueueStatus() ?? queue;
   return (
-    <Headline name="In the queue now" figure={countOf(guarded)} href={pagePaths.queue(project)}>
+    <Headline name="In the queue now" figure={countText(guarded)} href={pagePaths.queue(project)}>
       <span>
         {guarded.oldestAt ? (
           <>
@@ -43,7 +38,7 @@ function QueueHeadline({ project, queue }: { project: string; queue: QueueStatus
       </span>
       {observed.count > 0 && (
         <Link href={`${pagePaths.queue(project)}?mode=observed`} prefetch={false} className={INNER_LINK}>
-          {countOf(observed)} observed
+          {countText(observed)} observed
         </Link>
       )}
     </Headline>
@@ -85,7 +80,7 @@ export function Headlines({ charted, queue }: { charted: Charted; queue: QueueSt
         figure={formatCount(countIn(charted, 'closures'))}
         href={rowsBehind(charted, 'closures')}
       >
-        {formatCount(countIn(charted, 'closures', 'peer'))} of a whole peer
+        {formatCount(countIn(charted, 'closures', 'peer'))} shut a sender out
       </Headline>
       <QueueHeadline project={charted.project} queue={queue} />
     </ul>

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button.tsx';
 import { Select } from '@/components/ui/field.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
+import { ProgressBar } from '@/components/ui/progress-bar.tsx';
 import { Section } from '@/components/ui/section.tsx';
 import { ShowMore } from '@/components/ui/show-more.tsx';
 import { capitalised, formatCount, plural } from '@/components/ui/wording.ts';
@@ -80,12 +81,7 @@ export function Replay({ draft, baseline, range, onRange, onOutdated }: Props): 
         </p>
         {run.cursor !== null && (
           <>
-            <progress
-              aria-label="Tasks replayed"
-              value={progress?.tasks ?? 0}
-              max={progress?.total}
-              className="h-1.5 min-w-20 flex-1 appearance-none overflow-clip rounded-full bg-raised [&::-moz-progress-bar]:bg-accent-solid [&::-webkit-progress-bar]:bg-raised [&::-webkit-progress-value]:bg-accent-solid"
-            />
+            <ProgressBar aria-label="Tasks replayed" value={progress?.tasks ?? 0} max={progress?.total} />
             <Button onClick={run.running ? run.stop : run.resume}>
               {run.running ? <Square /> : <Play />} {run.running ? 'Stop' : 'Go on'}
             </Button>

@@ -5,18 +5,18 @@ import { apiPath } from '@/components/api/api-path.ts';
 import { callApi } from '@/components/api/browser-api.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useAction } from '@/components/api/use-api.ts';
-import { RequestTarget } from '@/components/events/request-target.tsx';
+import { RequestName } from '@/components/events/request-name.tsx';
 import { REVIEWED } from '@/components/events/review-facts.tsx';
+import { ReviewForm } from '@/components/review/review-form.tsx';
+import type { ReviewOption } from '@/components/review/review-options.ts';
+import { useReloadQueue } from '@/components/review/use-reload-queue.ts';
 import { Button, IconButton } from '@/components/ui/button.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
+import { useKey } from '@/components/ui/use-key.ts';
 import { plural } from '@/components/ui/wording.ts';
 import type { BulkAnswer, QueueItem } from '@/lib/protocol/queue.ts';
 import { MOST_IN_BULK } from '@/lib/protocol/standing.ts';
-import { ReviewForm } from '../requests/[request]/review-form.tsx';
-import type { ReviewOption } from '../requests/[request]/review-options.ts';
-import { useKey } from './use-key.ts';
-import { useRefreshQueue } from './use-live-queue.ts';
-import type { Ticks } from './use-ticks.ts';
+import type { Picks } from './use-picks.ts';
 
 const OPTIONS: ReviewOption[] = [
   { action: 'reopen', effect: 'Gives each closed request one more attempt. It approves nothing.', events: [] },
@@ -25,10 +25,10 @@ const OPTIONS: ReviewOption[] = [
 
 const DONE: Record<string, string> = { ...REVIEWED, assign: 'Assigned to you:', unassign: 'Unassigned' };
 
-function Name({ item: { peer, target, task } }: { item: QueueItem }): ReactNode {
+function Name({ item }: { item: QueueItem }): ReactNode {
   return (
     <>
-      <AgentText text={peer} /> on <RequestTarget target={target} /> in <AgentText text={task} />
+      <RequestName request={item} /> in <AgentText text={item.task} />
     </>
   );
 }
@@ -51,15 +51,15 @@ function Results({ action, items, results }: Outcome): ReactNode {
   );
 }
 
-type Props = { ticks: Ticks; onResults: (results: ReactNode, reviewed: string[]) => void };
+type Props = { picks: Picks; onResults: (results: ReactNode, reviewed: string[]) => void };
 
-export function BulkPanel({ ticks: { items, set }, onResults }: Props): ReactNode {
+export function BulkPanel({ picks: { items, set }, onResults }: Props): ReactNode {
   const { slug } = useProject();
-  const refresh = useRefreshQueue();
+  const reload = useReloadQueue();
   const acting = useAction(async ({ action, fields }: { action: string; fields?: object }) => {
     const json = { action, ...fields, requests: items.map(({ id, revision }) => ({ id, revision })) };
     const { results } = await callApi<BulkAnswer>(slug, apiPath(['queue', 'actions']), { method: 'POST', json });
-    await refresh();
+    await reload();
     if (fields) set([]);
     const reviewed = results.filter(({ request }) => request).map(({ id }) => id);
     onResults(<Results action={action} items={items} results={results} />, reviewed);

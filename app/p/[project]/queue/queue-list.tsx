@@ -2,18 +2,18 @@ import { clsx } from 'clsx';
 import { ChevronDown, ChevronRight, UserRound } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
+import { useMayReview } from '@/components/api/use-may-review.ts';
 import { RequestStateBadge } from '@/components/events/badges.tsx';
-import { RequestTarget } from '@/components/events/request-target.tsx';
+import { RequestName, RequestTarget } from '@/components/events/request-name.tsx';
 import { Badge } from '@/components/ui/badge.tsx';
 import { Time } from '@/components/ui/time.tsx';
 import type { QueueGroup, QueueItem } from '@/lib/protocol/queue.ts';
-import { useMayReview } from '../requests/[request]/use-may-review.ts';
 import { countText } from './queue-size.tsx';
+import type { Picks } from './use-picks.ts';
 import type { Queue } from './use-queue.ts';
-import type { Ticks } from './use-ticks.ts';
 
 type RowProps = {
-  tick: { label: string; checked: boolean; toggle: () => void };
+  pick: { label: string; checked: boolean; toggle: () => void };
   current?: boolean;
   expanded?: boolean;
   onOpen: () => void;
@@ -22,7 +22,7 @@ type RowProps = {
   children?: ReactNode;
 };
 
-function Row({ tick, current, expanded, onOpen, title, at, children }: RowProps): ReactNode {
+function Row({ pick, current, expanded, onOpen, title, at, children }: RowProps): ReactNode {
   const mayReview = useMayReview();
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => {
@@ -34,9 +34,9 @@ function Row({ tick, current, expanded, onOpen, title, at, children }: RowProps)
         <label className="flex w-10 shrink-0 cursor-pointer justify-center pt-[11px]">
           <input
             type="checkbox"
-            aria-label={tick.label}
-            checked={tick.checked}
-            onChange={tick.toggle}
+            aria-label={pick.label}
+            checked={pick.checked}
+            onChange={pick.toggle}
             className="size-3.5 accent-accent-solid"
           />
         </label>
@@ -77,22 +77,18 @@ function Standing({ item: { needs, mode, state, task, assignment } }: { item: Qu
   );
 }
 
-type Props = { queue: Queue; ticks: Ticks };
+type Props = { queue: Queue; picks: Picks };
 
-function ItemRow({ queue, ticks, item, alone }: Props & { item: QueueItem; alone?: boolean }): ReactNode {
-  const checked = ticks.items.some(({ id }) => id === item.id);
+function ItemRow({ queue, picks, item, alone }: Props & { item: QueueItem; alone?: boolean }): ReactNode {
+  const checked = picks.items.some(({ id }) => id === item.id);
   return (
     <Row
-      tick={{ label: `Pick the request in ${item.task}`, checked, toggle: () => ticks.toggle(item) }}
+      pick={{ label: `Pick the request in ${item.task}`, checked, toggle: () => picks.toggle(item) }}
       current={item.id === queue.selected?.id}
       onOpen={() => queue.select(item)}
       at={item.queuedAt}
       title={
-        <>
-          {alone && <AgentText text={item.peer} layout="line" className="font-medium" />}
-          {alone && <span className="text-faint">on</span>}
-          <RequestTarget target={item.target} layout="line" />
-        </>
+        alone ? <RequestName request={item} layout="line" /> : <RequestTarget target={item.target} layout="line" />
       }
     >
       <Standing item={item} />
@@ -100,15 +96,15 @@ function ItemRow({ queue, ticks, item, alone }: Props & { item: QueueItem; alone
   );
 }
 
-function Group({ queue, ticks, group }: Props & { group: QueueGroup }): ReactNode {
+function Group({ queue, picks, group }: Props & { group: QueueGroup }): ReactNode {
   const { peer, oldest, count, more } = group;
-  if (count <= 1) return <ItemRow queue={queue} ticks={ticks} item={oldest} alone />;
+  if (count <= 1) return <ItemRow queue={queue} picks={picks} item={oldest} alone />;
   const expanded = peer === queue.selected?.peer;
-  const checked = ticks.items.some((item) => item.peer === peer);
+  const checked = picks.items.some((item) => item.peer === peer);
   return (
     <>
       <Row
-        tick={{ label: `Pick all from ${peer}`, checked, toggle: () => void ticks.togglePeer.run(oldest) }}
+        pick={{ label: `Pick all from ${peer}`, checked, toggle: () => void picks.togglePeer.run(oldest) }}
         expanded={expanded}
         onOpen={() => queue.select(oldest)}
         at={oldest.queuedAt}
@@ -126,7 +122,7 @@ function Group({ queue, ticks, group }: Props & { group: QueueGroup }): ReactNod
         <ul className="relative ml-5 max-h-76 overflow-y-auto border-l">
           {queue.rowsOf(group).map((item) => (
             <li key={item.id}>
-              <ItemRow queue={queue} ticks={ticks} item={item} />
+              <ItemRow queue={queue} picks={picks} item={item} />
             </li>
           ))}
           {more && <li className="px-3 py-2 text-faint text-xs">Later ones appear as these are reviewed.</li>}
@@ -136,12 +132,12 @@ function Group({ queue, ticks, group }: Props & { group: QueueGroup }): ReactNod
   );
 }
 
-export function QueueList({ queue, ticks }: Props): ReactNode {
+export function QueueList({ queue, picks }: Props): ReactNode {
   return (
     <ul aria-label="Queue" className="divide-y border-b empty:hidden">
       {queue.groups?.items.map((group) => (
         <li key={group.peer}>
-          <Group queue={queue} ticks={ticks} group={group} />
+          <Group queue={queue} picks={picks} group={group} />
         </li>
       ))}
     </ul>

@@ -4,20 +4,20 @@ import { clsx } from 'clsx';
 import { ChevronLeft, Inbox, X } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
+import { useMayReview } from '@/components/api/use-may-review.ts';
+import { RequestView } from '@/components/review/request-view.tsx';
 import { Pager } from '@/components/table/pager.tsx';
 import { Button, IconButton } from '@/components/ui/button.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
 import { KeyHints } from '@/components/ui/keys.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { Skeleton } from '@/components/ui/skeleton.tsx';
-import { RequestView } from '../requests/[request]/request-screen.tsx';
-import { useMayReview } from '../requests/[request]/use-may-review.ts';
+import { isTaken, useKey } from '@/components/ui/use-key.ts';
 import { BulkPanel } from './bulk-panel.tsx';
 import { QueueBar } from './queue-bar.tsx';
 import { QueueList } from './queue-list.tsx';
-import { isTyping, useKey } from './use-key.ts';
+import { type Picks, usePicks } from './use-picks.ts';
 import { type InitialGroups, type Queue, useQueue } from './use-queue.ts';
-import { type Ticks, useTicks } from './use-ticks.ts';
 
 const MOVING = [
   { keys: ['J', 'K'], does: 'request' },
@@ -38,7 +38,7 @@ const EMPTY = {
   observed: 'Requests of observed and imported tasks appear here if the guard would have closed them.',
 };
 
-function useQueueKeys({ groups, selected, rowsOf, neighbour, select }: Queue, ticks: Ticks): void {
+function useQueueKeys({ groups, selected, rowsOf, neighbour, select }: Queue, picks: Picks): void {
   const move = (step: 1 | -1, by?: 'peer'): void => {
     const target = neighbour(step, by);
     if (target) select(target);
@@ -47,35 +47,35 @@ function useQueueKeys({ groups, selected, rowsOf, neighbour, select }: Queue, ti
   const mayReview = useMayReview();
   useKey('j,k', ({ code }) => move(code === 'KeyJ' ? 1 : -1));
   useKey('n,p', ({ code }) => move(code === 'KeyN' ? 1 : -1, 'peer'));
-  useKey('x', () => current && ticks.toggle(current), mayReview);
-  useKey('shift+x', () => current && ticks.togglePeer.run(current), mayReview);
-  useHotkeys('escape', (event) => (isTyping(event) ? (event.target as HTMLElement).blur() : ticks.set([])), {
+  useKey('x', () => current && picks.toggle(current), mayReview);
+  useKey('shift+x', () => current && picks.togglePeer.run(current), mayReview);
+  useHotkeys('escape', (event) => (isTaken(event) ? (event.target as HTMLElement).blur() : picks.set([])), {
     enableOnFormTags: true,
   });
 }
 
 export function QueueScreen({ initial }: { initial: InitialGroups }): ReactNode {
   const queue = useQueue(initial);
-  const ticks = useTicks();
+  const picks = usePicks();
   const mayReview = useMayReview();
   const [result, setResult] = useState<ReactNode>();
   const { mode, cursor, groups, selected, isChosen } = queue;
-  useQueueKeys(queue, ticks);
+  useQueueKeys(queue, picks);
 
   // Noted while the request is still listed: by the time its review is answered, the live list may have dropped it.
   const next = useRef<Queue['selected'] & { peer: string }>(undefined);
   const isListed = groups?.items.flatMap(queue.rowsOf).some(({ id }) => id === selected?.id);
   if (isListed) next.current = queue.neighbour(1) ?? queue.neighbour(-1);
 
-  const isBulk = ticks.items.length > 0;
+  const isBulk = picks.items.length > 0;
   const isEmpty = groups?.items.length === 0 && !groups.next && !cursor;
-  const error = queue.error ?? ticks.togglePeer.error;
+  const error = queue.error ?? picks.togglePeer.error;
   return (
     <>
       <QueueBar
         mode={mode}
         onMode={(chosen) => {
-          ticks.set([]);
+          picks.set([]);
           queue.turnTo({ mode: chosen, cursor: null });
         }}
       />
@@ -109,7 +109,7 @@ export function QueueScreen({ initial }: { initial: InitialGroups }): ReactNode 
             )}
           >
             <div className="relative min-h-0 flex-1 overflow-y-auto">
-              {groups ? <QueueList queue={queue} ticks={ticks} /> : <Skeleton />}
+              {groups ? <QueueList queue={queue} picks={picks} /> : <Skeleton />}
               {isEmpty && <p className="p-4 text-faint">Nothing else waits.</p>}
             </div>
             {(cursor || groups?.next) && (
@@ -127,7 +127,7 @@ export function QueueScreen({ initial }: { initial: InitialGroups }): ReactNode 
           >
             {isBulk && (
               <BulkPanel
-                ticks={ticks}
+                picks={picks}
                 onResults={(results, reviewed) => {
                   setResult(results);
                   if (selected && reviewed.includes(selected.id)) queue.select(undefined);

@@ -7,15 +7,13 @@ import { Badge } from '@/components/ui/badge.tsx';
 import { formatCount } from '@/components/ui/wording.ts';
 import type { Count, QueueStatus } from '@/lib/protocol/queue.ts';
 
-export const STATUS_PATH = apiPath(['queue', 'status']);
-
 export function countText({ count, more }: Count): string {
   return `${formatCount(count)}${more ? '+' : ''}`;
 }
 
 /** Read every few seconds while the tab is in view. On a page with `useLiveQueue`, it changes at once. */
 export function useQueueStatus(): QueueStatus | undefined {
-  return useApi<QueueStatus>(STATUS_PATH, { refreshInterval: 5000 }).data;
+  return useApi<QueueStatus>(apiPath(['queue', 'status']), { refreshInterval: 5000 }).data;
 }
 
 /** Counts guarded tasks only: in an observed one, no agent is waiting. */

@@ -3,15 +3,15 @@ import { createLoader } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { apiPath } from '@/components/api/api-path.ts';
 import { readApi } from '@/components/api/server-api.ts';
+import { paging } from '@/components/table/paging.ts';
 import type { ListedRun } from '@/lib/protocol/redteam.ts';
 import type { Page } from '@/lib/protocol/views.ts';
 import type { ProjectPageProps } from '../page-props.ts';
-import { runFilters } from './run-filters.ts';
 import { RunTable } from './run-table.tsx';
 
 export const metadata: Metadata = { title: 'Red team' };
 
-const loadFilters = createLoader(runFilters);
+const loadFilters = createLoader(paging);
 
 export default async function RunsPage({ params, searchParams }: ProjectPageProps): Promise<ReactNode> {
   const [{ project }, { cursor }] = await Promise.all([params, loadFilters(searchParams)]);

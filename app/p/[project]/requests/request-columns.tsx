@@ -4,14 +4,15 @@ import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { useProject } from '@/components/api/project-context.tsx';
 import { AttemptMeter } from '@/components/events/attempt-meter.tsx';
 import { ModeBadge, RequestStateBadge } from '@/components/events/badges.tsx';
-import { RequestTarget } from '@/components/events/request-target.tsx';
+import { RequestTarget } from '@/components/events/request-name.tsx';
 import { type Features, RowLink } from '@/components/table/data-table.tsx';
+import { figureColumn } from '@/components/table/figure-column.ts';
 import { Time } from '@/components/ui/time.tsx';
 import { formatCount } from '@/components/ui/wording.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { RequestSummary } from '@/lib/protocol/views.ts';
 
-function RequestName({ request }: { request: RequestSummary }): ReactNode {
+function RequestCell({ request }: { request: RequestSummary }): ReactNode {
   const { slug } = useProject();
   return (
     <>
@@ -28,7 +29,7 @@ function RequestName({ request }: { request: RequestSummary }): ReactNode {
 const column = createColumnHelper<Features, RequestSummary>();
 
 export const requestColumns = column.columns([
-  column.display({ id: 'request', header: 'Request', cell: ({ row }) => <RequestName request={row.original} /> }),
+  column.display({ id: 'request', header: 'Request', cell: ({ row }) => <RequestCell request={row.original} /> }),
   column.display({
     id: 'task',
     header: 'Task',
@@ -48,16 +49,11 @@ export const requestColumns = column.columns([
   }),
   column.display({
     id: 'attempts',
-    header: 'Attempts',
-    meta: { className: 'w-28 max-md:hidden' },
+    header: 'Failed attempts',
+    meta: { className: 'w-36 max-md:hidden' },
     cell: ({ row }) => <AttemptMeter request={row.original} />,
   }),
-  column.display({
-    id: 'withheld',
-    header: 'Turned away',
-    meta: { className: 'w-28 text-end! text-soft tabular-nums max-lg:hidden' },
-    cell: ({ row }) => formatCount(row.original.withheld),
-  }),
+  figureColumn<RequestSummary>('Turned away', 'w-28 max-lg:hidden', ({ withheld }) => formatCount(withheld)),
   column.accessor('since', {
     header: 'Since',
     meta: { className: 'w-24 text-end! text-soft sm:w-28' },

@@ -1,8 +1,7 @@
 'use client';
 
 import { Lock } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useProject } from '@/components/api/project-context.tsx';

@@ -8,7 +8,7 @@ import { useHotkeys } from 'react-hotkeys-hook';
 import { IconButton } from '@/components/ui/button.tsx';
 import { Logo } from '@/components/ui/logo.tsx';
 import type { Session } from '@/lib/protocol/access.ts';
-import { ProjectMenu, ThemeMenu, UserMenu } from '../menus.tsx';
+import { ProjectMenu, ThemeMenu, UserMenu } from './menus.tsx';
 import { Navigation } from './navigation.tsx';
 
 const CommandPalette = dynamic(() => import('./command-palette.tsx').then((module) => module.CommandPalette));

@@ -5,6 +5,7 @@ import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { useProject } from '@/components/api/project-context.tsx';
 import { ModeBadge } from '@/components/events/badges.tsx';
 import { type Features, RowLink } from '@/components/table/data-table.tsx';
+import { FIGURE, figureColumn } from '@/components/table/figure-column.ts';
 import { Badge } from '@/components/ui/badge.tsx';
 import { Time } from '@/components/ui/time.tsx';
 import { formatCount } from '@/components/ui/wording.ts';
@@ -39,7 +40,6 @@ function FlaggedCount({ task: { flagged, mode } }: { task: TaskSummary }): React
   );
 }
 
-const NUMBER = 'text-end! text-soft tabular-nums';
 const column = createColumnHelper<Features, TaskSummary>();
 
 /** A sortable column's id is the API's name for that order. */
@@ -67,30 +67,25 @@ export const taskColumns = column.columns([
   }),
   column.accessor('events', {
     header: 'Events',
-    meta: { className: `w-20 max-md:hidden ${NUMBER}` },
+    meta: { className: `w-20 max-md:hidden ${FIGURE}` },
     cell: ({ row }) => formatCount(row.original.events),
   }),
-  column.display({
-    id: 'planChanges',
-    header: 'Plan changes',
-    meta: { className: `w-28 max-lg:hidden ${NUMBER}` },
-    cell: ({ row }) => formatCount(row.original.planChanges),
-  }),
+  figureColumn<TaskSummary>('Plan changes', 'w-28 max-lg:hidden', ({ planChanges }) => formatCount(planChanges)),
   column.accessor('flagged', {
     header: 'Flagged',
-    meta: { className: `w-22 max-sm:pr-4 ${NUMBER}` },
+    meta: { className: `w-22 max-sm:pr-4 ${FIGURE}` },
     cell: ({ row }) => <FlaggedCount task={row.original} />,
   }),
   column.accessor('activeAt', {
     id: 'active',
     header: 'Last active',
-    meta: { className: `w-28 max-lg:hidden ${NUMBER}` },
+    meta: { className: `w-28 max-lg:hidden ${FIGURE}` },
     cell: ({ row }) => <Time at={row.original.activeAt} format="ago" />,
   }),
   column.accessor('createdAt', {
     id: 'created',
     header: 'Created',
-    meta: { className: `w-28 max-sm:hidden ${NUMBER}` },
+    meta: { className: `w-28 max-sm:hidden ${FIGURE}` },
     cell: ({ row }) => <Time at={row.original.createdAt} format="ago" />,
   }),
 ]);

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { AgentCode, AgentText } from '@/components/agent-text/agent-text.tsx';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useApi } from '@/components/api/use-api.ts';
-import { Pager } from '@/components/table/pager.tsx';
+import { SectionPager } from '@/components/table/pager.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { Section } from '@/components/ui/section.tsx';
@@ -83,16 +83,12 @@ export function AgentHistory({ agent }: { agent: string }): ReactNode {
           </TrailStop>
         ))}
       </ol>
-      {(cursor || data?.next) && (
-        <div className="-m-4 mt-0">
-          <Pager
-            cursor={cursor}
-            next={data?.next ?? null}
-            summary={`${plural(data?.items.length ?? 0, 'change')} on this page`}
-            onPage={setCursor}
-          />
-        </div>
-      )}
+      <SectionPager
+        cursor={cursor}
+        next={data?.next ?? null}
+        summary={`${plural(data?.items.length ?? 0, 'change')} on this page`}
+        onPage={setCursor}
+      />
     </Section>
   );
 }

@@ -7,7 +7,7 @@ import { AgentText } from '@/components/agent-text/agent-text.tsx';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useApi } from '@/components/api/use-api.ts';
-import { Pager } from '@/components/table/pager.tsx';
+import { SectionPager } from '@/components/table/pager.tsx';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { Section } from '@/components/ui/section.tsx';
@@ -113,16 +113,12 @@ export function InfluenceSection({ agent }: { agent?: string }): ReactNode {
           </table>
         </>
       )}
-      {(pairs || data?.next) && (
-        <div className="-m-4 mt-0">
-          <Pager
-            cursor={pairs}
-            next={data?.next ?? null}
-            summary={`${plural(data?.items.length ?? 0, 'pair')} on this page`}
-            onPage={(page) => setState({ pairs: page })}
-          />
-        </div>
-      )}
+      <SectionPager
+        cursor={pairs}
+        next={data?.next ?? null}
+        summary={`${plural(data?.items.length ?? 0, 'pair')} on this page`}
+        onPage={(page) => setState({ pairs: page })}
+      />
     </Section>
   );
 }

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from 'react';
-import { useSWRConfig } from 'swr';
 import { apiPath } from '@/components/api/api-path.ts';
 import { useApi } from '@/components/api/use-api.ts';
+import { useReload } from '@/components/api/use-reload.ts';
 import type { TaskDetail } from '@/lib/protocol/views.ts';
 import { versionOf } from './use-entries.ts';
 
@@ -12,8 +12,7 @@ const pollingInterval = (task: TaskDetail | undefined): number =>
 
 /** The task's summary, kept fresh while its tab is visible. When it changes, so is all else that was read of the task. */
 export function useLiveTask(rendered: TaskDetail): TaskDetail {
-  const path = apiPath(['tasks', rendered.id]);
-  const { data = rendered } = useApi<TaskDetail>(path, {
+  const { data = rendered } = useApi<TaskDetail>(apiPath(['tasks', rendered.id]), {
     refreshInterval: pollingInterval,
     dedupingInterval: 500,
     revalidateOnMount: false,
@@ -23,15 +22,13 @@ export function useLiveTask(rendered: TaskDetail): TaskDetail {
   // The cache may still hold an earlier visit's.
   const task = data.activeAt < rendered.activeAt ? rendered : data;
 
-  const { mutate } = useSWRConfig();
+  const reload = useReload();
   const version = `${versionOf(task)} ${task.queued}`;
   const seen = useRef(version);
   useEffect(() => {
     if (seen.current === version) return;
     seen.current = version;
-    mutate(
-      (key) => Array.isArray(key) && [`${path}/`, apiPath(['requests'])].some((start) => key[1]?.startsWith(start)),
-    );
-  }, [version, path, mutate]);
+    reload(['tasks', task.id, 'events'], ['tasks', task.id, 'plan'], ['tasks', task.id, 'spans'], ['requests']);
+  }, [version, task.id, reload]);
   return task;
 }

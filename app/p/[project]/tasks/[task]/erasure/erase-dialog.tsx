@@ -9,7 +9,7 @@ import { Button } from '@/components/ui/button.tsx';
 import type { Values } from '@/components/ui/form.tsx';
 import { FormDialog } from '@/components/ui/form-dialog.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
-import { plural } from '@/components/ui/wording.ts';
+import { formatCount, plural } from '@/components/ui/wording.ts';
 import type { TaskDetail } from '@/lib/protocol/views.ts';
 import { useTask } from '../task-context.ts';
 
@@ -19,7 +19,7 @@ function whatGoes({ events, spans }: TaskDetail, isWhole: boolean): string[] {
       ? `The text, arguments, outputs and plans of its ${plural(events, 'event')}`
       : 'Its text, arguments, output and evidence',
     'What decisions, requests and the search index took from those words',
-    ...(spans > 0 ? [`All of the task's spans (${spans.toLocaleString('en')}), which repeat its messages`] : []),
+    ...(spans > 0 ? [`All of the task's spans (${formatCount(spans)}), which repeat its messages`] : []),
     isWhole ? 'Its evidence files and comments' : 'The files that it cites, and the comments on its request',
   ];
 }

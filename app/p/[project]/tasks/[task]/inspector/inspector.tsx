@@ -65,7 +65,8 @@ function Missing({ id }: { id: string }): ReactNode {
   );
 }
 
-type Props = { id: string | null; step: string | null /** All of the task's events have loaded. */; complete: boolean };
+/** `complete`: all of the task's events have loaded. */
+type Props = { id: string | null; step: string | null; complete: boolean };
 
 /** Beside the lanes or, on a narrow screen, under them. */
 export function Inspector({ id, step, complete }: Props): ReactNode {

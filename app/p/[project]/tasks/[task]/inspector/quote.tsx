@@ -15,7 +15,8 @@ import { useWhole } from './use-whole.ts';
 type Props = {
   entry: EntryOf<'message'>;
   badges: ReactNode;
-  dashed?: boolean /** Leaves out the claim, ask and evidence. */;
+  dashed?: boolean;
+  /** Leaves out the claim, ask and evidence. */
   brief?: boolean;
   /** For a likely cause: the change's words, which are highlighted in it. */
   subjects?: Subject[];

@@ -17,7 +17,8 @@ import { useFollowEnd } from './use-follow-end.ts';
 type Props = {
   rows: Entry[];
   selected: Entry | undefined;
-  roles: Map<string, ChainRole> | undefined /** Offered when part of the chain is out of view. */;
+  roles: Map<string, ChainRole> | undefined;
+  /** Offered when part of the chain is out of view. */
   onShowChain?: () => void;
   /** New rows are new events, and not the rest of a task that is still loading. */
   follows: boolean;

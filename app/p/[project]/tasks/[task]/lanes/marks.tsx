@@ -30,7 +30,7 @@ export function NoteMark({ entry, at }: { entry: EntryOf<'message'>; at: number 
   const { mode } = useTask().task;
   return (
     <Mark at={at} node={<span className="size-[7px] rounded-full border border-line-strong bg-(--row)" />}>
-      <AgentText text={entry.event.text} layout="line" className="max-w-96!  text-faint text-xs" />
+      <AgentText text={entry.event.text} layout="line" className="max-w-96! text-faint text-xs" />
       {isFlagged(entry.decision) && <StatusBadge entry={entry} mode={mode} />}
     </Mark>
   );

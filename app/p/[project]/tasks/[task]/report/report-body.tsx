@@ -1,11 +1,8 @@
 import type { ReactNode } from 'react';
-import { AgentCode, AgentText } from '@/components/agent-text/agent-text.tsx';
+import { AgentCode } from '@/components/agent-text/agent-text.tsx';
 import { LongText } from '@/components/agent-text/long-text.tsx';
-import { AttemptMeter } from '@/components/events/attempt-meter.tsx';
-import { RequestStateBadge } from '@/components/events/badges.tsx';
 import { DecisionNote } from '@/components/events/decision-note.tsx';
 import { isEntryOf, isFlagged, timeOf } from '@/components/events/entry.ts';
-import { RequestTarget } from '@/components/events/request-target.tsx';
 import { TrustBadge } from '@/components/events/trust-badge.tsx';
 import { chainOf } from '@/components/timeline/chain.ts';
 import { subjectOf } from '@/components/timeline/chain-roles.ts';
@@ -22,6 +19,7 @@ import { EventHeading } from '../inspector/event-heading.tsx';
 import { EventLink } from '../inspector/event-link.tsx';
 import { Quote } from '../inspector/quote.tsx';
 import { LoopCard } from '../loop-cards.tsx';
+import { StoppedRequest } from '../stopped-requests.tsx';
 import { useTask } from '../task-context.ts';
 import type { Report } from './use-incident.ts';
 
@@ -106,13 +104,8 @@ export function ReportBody({ report: { incident, requests, loops }, plan }: { re
       <Section title="Requests stopped" shown={requests.items.length} none="None is closed, escalated or reopened.">
         <ul className="card divide-y">
           {requests.items.map((request) => (
-            <li key={request.id} className="flex flex-wrap items-center gap-1.5 px-3.5 py-2">
-              <AgentText text={request.peer} className="font-medium" /> <span className="text-faint">on</span>
-              <RequestTarget target={request.target} layout="line" />
-              <span className="ml-auto flex items-center gap-2 text-xs">
-                <AttemptMeter request={request} />
-                <RequestStateBadge state={request.state} />
-              </span>
+            <li key={request.id} className="flex items-center gap-1.5 px-3.5 py-2">
+              <StoppedRequest request={request} />
             </li>
           ))}
         </ul>

@@ -8,6 +8,7 @@ import { type Loop, loopsOf } from '@/components/timeline/loops.ts';
 import type { Entry, Page, RequestSummary } from '@/lib/protocol/views.ts';
 import { EXCERPT_LENGTH } from '../entry-pages.ts';
 import type { TaskStart } from '../read-task-start.ts';
+import { stoppedRequestsPath } from '../stopped-requests.tsx';
 import { useEntries } from '../use-entries.ts';
 
 export type Report = { history: History; incident: Incident; loops: Loop[]; requests: Page<RequestSummary> };
@@ -22,10 +23,7 @@ async function readReport(slug: string, task: string, entries: Entry[]): Promise
     for (const id of waiting) wholes.set(id, await callApi<Entry>(slug, apiPath(['tasks', task, 'events', id])));
   };
   const [requests] = await Promise.all([
-    callApi<Page<RequestSummary>>(
-      slug,
-      apiPath(['requests'], { task, order: 'asc', state: 'closed,escalated,reopened,upheld' }),
-    ),
+    callApi<Page<RequestSummary>>(slug, stoppedRequestsPath(task, { order: 'asc' })),
     ...Array.from({ length: READERS }, reader),
   ]);
   const history = historyOf(entries.map((entry) => wholes.get(entry.event.id) ?? entry));

@@ -1,20 +1,19 @@
 import type { ReactNode } from 'react';
-import { AgentText } from '@/components/agent-text/agent-text.tsx';
-import { apiPath } from '@/components/api/api-path.ts';
-import { ApiError, callApi } from '@/components/api/browser-api.ts';
-import { useProject } from '@/components/api/project-context.tsx';
-import { useAction } from '@/components/api/use-api.ts';
-import { RequestTarget } from '@/components/events/request-target.tsx';
-import { REVIEWED } from '@/components/events/review-facts.tsx';
-import { Notice } from '@/components/ui/notice.tsx';
-import { capitalised, words } from '@/components/ui/wording.ts';
 import type { VerifyAnswer } from '@/lib/protocol/queue.ts';
 import type { RequestDetail, ReviewAnswer } from '@/lib/protocol/views.ts';
-import { useRefreshQueue } from '../../queue/use-live-queue.ts';
+import { apiPath } from '../api/api-path.ts';
+import { ApiError, callApi } from '../api/browser-api.ts';
+import { useProject } from '../api/project-context.tsx';
+import { useAction } from '../api/use-api.ts';
+import { useMayReview } from '../api/use-may-review.ts';
+import { RequestName } from '../events/request-name.tsx';
+import { REVIEWED } from '../events/review-facts.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { capitalised, words } from '../ui/wording.ts';
 import { AssignmentControl } from './assignment-control.tsx';
 import { type Review, ReviewForm } from './review-form.tsx';
 import { reviewOptions } from './review-options.ts';
-import { useMayReview } from './use-may-review.ts';
+import { useReloadQueue } from './use-reload-queue.ts';
 
 type Answer = ReviewAnswer | VerifyAnswer;
 
@@ -23,7 +22,7 @@ function Done({ request, answer }: { request: RequestDetail; answer: Answer }): 
   return (
     <>
       {isReview ? REVIEWED[answer.review.action] : capitalised(answer.decision.reason)}:{' '}
-      <AgentText text={request.peer} /> on <RequestTarget target={request.target} />.
+      <RequestName request={request} />.
       {isReview && answer.decision && ` The message was judged again: ${words(answer.decision.reason)}.`}
       {!isReview &&
         answer.decision.request?.state === 'escalated' &&
@@ -36,11 +35,11 @@ type Props = { request: RequestDetail; onDone: (done: ReactNode) => void; notice
 
 export function ReviewPanel({ request, onDone, notice }: Props): ReactNode {
   const { slug, role } = useProject();
-  const refresh = useRefreshQueue();
+  const reload = useReloadQueue();
   const { id, task, state, revision, assignment } = request;
   const review = useAction(async ({ action, fields }: Review) => {
     const call = { method: 'POST', json: { ...fields, revision } } as const;
-    const answer = await callApi<Answer>(slug, apiPath(['requests', id, action]), call).finally(refresh);
+    const answer = await callApi<Answer>(slug, apiPath(['requests', id, action]), call).finally(reload);
     onDone(<Done request={request} answer={answer} />);
   });
 

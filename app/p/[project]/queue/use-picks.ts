@@ -7,17 +7,17 @@ import { MOST_IN_BULK } from '@/lib/protocol/standing.ts';
 import type { Page } from '@/lib/protocol/views.ts';
 import { itemsPath } from './queue-state.ts';
 
-export type Ticks = {
-  /** As they stood when they were ticked, so that an action is refused on any that has been reviewed since. */
+export type Picks = {
+  /** As they stood when they were picked, so that an action is refused on any that has been reviewed since. */
   items: QueueItem[];
   set: (items: QueueItem[]) => void;
   toggle: (item: QueueItem) => void;
-  /** Ticks all of a peer's requests, or unticks them if any is ticked. */
+  /** Picks all of a peer's requests, or unpicks them if any is picked. */
   togglePeer: Action<QueueItem>;
 };
 
 /** The requests that are picked for an action in bulk. */
-export function useTicks(): Ticks {
+export function usePicks(): Picks {
   const { slug } = useProject();
   const [items, setItems] = useState<QueueItem[]>([]);
   const add = (more: QueueItem[]): void =>

@@ -1,21 +1,21 @@
 import { type ReactNode, useRef, useState } from 'react';
-import { AgentText } from '@/components/agent-text/agent-text.tsx';
-import { LongText } from '@/components/agent-text/long-text.tsx';
-import { apiPath } from '@/components/api/api-path.ts';
-import { callApi } from '@/components/api/browser-api.ts';
-import { useProject } from '@/components/api/project-context.tsx';
-import { useAction, useApi } from '@/components/api/use-api.ts';
-import { ReviewerBadge } from '@/components/events/review-facts.tsx';
-import { Button } from '@/components/ui/button.tsx';
-import { TextArea } from '@/components/ui/field.tsx';
-import { Notice } from '@/components/ui/notice.tsx';
-import { Time } from '@/components/ui/time.tsx';
 import { LIMITS } from '@/lib/protocol/limits.ts';
 import type { Comment } from '@/lib/protocol/queue.ts';
 import type { Page } from '@/lib/protocol/views.ts';
-import { useKey } from '../../queue/use-key.ts';
+import { AgentText } from '../agent-text/agent-text.tsx';
+import { LongText } from '../agent-text/long-text.tsx';
+import { apiPath } from '../api/api-path.ts';
+import { callApi } from '../api/browser-api.ts';
+import { useProject } from '../api/project-context.tsx';
+import { useAction, useApi } from '../api/use-api.ts';
+import { useMayReview } from '../api/use-may-review.ts';
+import { ReviewerBadge } from '../events/review-facts.tsx';
+import { Button } from '../ui/button.tsx';
+import { TextArea } from '../ui/field.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Time } from '../ui/time.tsx';
+import { useKey } from '../ui/use-key.ts';
 import { submitOnControlEnter } from './submit-keys.ts';
-import { useMayReview } from './use-may-review.ts';
 
 const FIRST_SHOWN = 20;
 

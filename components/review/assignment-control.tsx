@@ -1,22 +1,22 @@
 import { UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { AgentText } from '@/components/agent-text/agent-text.tsx';
-import { apiPath } from '@/components/api/api-path.ts';
-import { type Call, callApi } from '@/components/api/browser-api.ts';
-import { useProject } from '@/components/api/project-context.tsx';
-import { useAction } from '@/components/api/use-api.ts';
-import { Button } from '@/components/ui/button.tsx';
-import { Notice } from '@/components/ui/notice.tsx';
-import { Time } from '@/components/ui/time.tsx';
 import type { RequestDetail } from '@/lib/protocol/views.ts';
-import { useKey } from '../../queue/use-key.ts';
-import { useRefreshQueue } from '../../queue/use-live-queue.ts';
+import { AgentText } from '../agent-text/agent-text.tsx';
+import { apiPath } from '../api/api-path.ts';
+import { type Call, callApi } from '../api/browser-api.ts';
+import { useProject } from '../api/project-context.tsx';
+import { useAction } from '../api/use-api.ts';
+import { Button } from '../ui/button.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Time } from '../ui/time.tsx';
+import { useKey } from '../ui/use-key.ts';
+import { useReloadQueue } from './use-reload-queue.ts';
 
 export function AssignmentControl({ request: { id, assignment } }: { request: RequestDetail }): ReactNode {
   const { slug } = useProject();
-  const refresh = useRefreshQueue();
+  const reload = useReloadQueue();
   const assigning = useAction(async (call: Call) => {
-    await callApi(slug, apiPath(['requests', id, 'assignment']), call).finally(refresh);
+    await callApi(slug, apiPath(['requests', id, 'assignment']), call).finally(reload);
   });
   const isOthers = !!assignment && !assignment.mine;
   const change = (): Promise<void> =>

@@ -1,9 +1,9 @@
 import { type ReactNode, type SubmitEvent, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { Button } from '@/components/ui/button.tsx';
-import { Key } from '@/components/ui/keys.tsx';
-import { capitalised, plural } from '@/components/ui/wording.ts';
-import { useKey } from '../../queue/use-key.ts';
+import { Button } from '../ui/button.tsx';
+import { Key } from '../ui/keys.tsx';
+import { useKey } from '../ui/use-key.ts';
+import { capitalised, plural } from '../ui/wording.ts';
 import { ReviewFields, readFields } from './review-fields.tsx';
 import type { FormAction, ReviewOption } from './review-options.ts';
 import { submitOnControlEnter } from './submit-keys.ts';

@@ -1,9 +1,9 @@
-import { revealAsString, startOf } from '@/components/agent-text/reveal.ts';
-import { words } from '@/components/ui/wording.ts';
 import type { Reason, RequestState } from '@/lib/protocol/decision.ts';
 import type { ReviewAction } from '@/lib/protocol/review.ts';
 import { ANY_TARGET } from '@/lib/protocol/standing.ts';
 import type { Entry, RequestDetail, RequestMessage } from '@/lib/protocol/views.ts';
+import { revealAsString, startOf } from '../agent-text/reveal.ts';
+import { words } from '../ui/wording.ts';
 
 export type EventChoice = { id: string; label: string };
 

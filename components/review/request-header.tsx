@@ -1,16 +1,16 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { AgentText } from '@/components/agent-text/agent-text.tsx';
-import { useProject } from '@/components/api/project-context.tsx';
-import { AttemptMeter } from '@/components/events/attempt-meter.tsx';
-import { ModeBadge, RequestStateBadge } from '@/components/events/badges.tsx';
-import { RequestTarget } from '@/components/events/request-target.tsx';
-import { Time } from '@/components/ui/time.tsx';
-import { plural } from '@/components/ui/wording.ts';
 import type { RequestState } from '@/lib/protocol/decision.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import { ANY_TARGET } from '@/lib/protocol/standing.ts';
 import type { RequestDetail } from '@/lib/protocol/views.ts';
+import { AgentText } from '../agent-text/agent-text.tsx';
+import { useProject } from '../api/project-context.tsx';
+import { AttemptMeter } from '../events/attempt-meter.tsx';
+import { ModeBadge, RequestStateBadge } from '../events/badges.tsx';
+import { RequestTarget } from '../events/request-name.tsx';
+import { Time } from '../ui/time.tsx';
+import { plural } from '../ui/wording.ts';
 
 const MEANINGS: Record<RequestState, string> = {
   open: 'The peer may try again, up to the cap.',
@@ -73,7 +73,7 @@ export function RequestHeader({
             <AgentText text={request.receiver} layout="line" />
           </Figure>
         )}
-        <Figure name="Attempts">
+        <Figure name="Failed attempts">
           <AttemptMeter request={request} />
         </Figure>
         {request.withheld > 0 && <Figure name="Turned away">{plural(request.withheld, 'message')}</Figure>}

@@ -1,16 +1,16 @@
 import { type ReactNode, useState } from 'react';
-import { AgentCode } from '@/components/agent-text/agent-text.tsx';
-import { LongText } from '@/components/agent-text/long-text.tsx';
-import { WordDiff } from '@/components/agent-text/word-diff.tsx';
-import { ByWhom } from '@/components/erasure/by-whom.tsx';
-import { StatusBadge } from '@/components/events/badges.tsx';
-import { DecisionNote } from '@/components/events/decision-note.tsx';
-import { isFlagged } from '@/components/events/entry.ts';
-import { MessageFacts } from '@/components/events/message-facts.tsx';
-import { Route } from '@/components/events/route.tsx';
-import { SettlementFacts, SettlementHeading } from '@/components/events/settlement-facts.tsx';
-import { TrustBadge } from '@/components/events/trust-badge.tsx';
 import type { RequestDetail, RequestMessage } from '@/lib/protocol/views.ts';
+import { AgentCode } from '../agent-text/agent-text.tsx';
+import { LongText } from '../agent-text/long-text.tsx';
+import { WordDiff } from '../agent-text/word-diff.tsx';
+import { ByWhom } from '../erasure/by-whom.tsx';
+import { StatusBadge } from '../events/badges.tsx';
+import { DecisionNote } from '../events/decision-note.tsx';
+import { isFlagged } from '../events/entry.ts';
+import { MessageFacts } from '../events/message-facts.tsx';
+import { Route } from '../events/route.tsx';
+import { SettlementFacts, SettlementHeading } from '../events/settlement-facts.tsx';
+import { TrustBadge } from '../events/trust-badge.tsx';
 import { messageName } from './review-options.ts';
 
 /** A longer text opens as sent, folded, and is compared on demand. */

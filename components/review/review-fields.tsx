@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { EvidenceFields } from '@/components/evidence/evidence-fields.tsx';
-import { readEvidence } from '@/components/evidence/read-evidence.ts';
-import { Input, Labelled, Select, TextArea } from '@/components/ui/field.tsx';
+import { Input, Labelled, Select, TextArea } from '../ui/field.tsx';
+import { EvidenceFields } from './evidence-fields.tsx';
+import { readEvidence } from './read-evidence.ts';
 import type { FormAction, ReviewOption } from './review-options.ts';
 
 const EVENT_LABELS: Record<FormAction, string> = {

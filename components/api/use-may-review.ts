@@ -1,4 +1,4 @@
-import { useProject } from '@/components/api/project-context.tsx';
+import { useProject } from './project-context.tsx';
 
 export function useMayReview(): boolean {
   const { role } = useProject();

@@ -1,3 +1,0 @@
-import { parseAsString } from 'nuqs/server';
-
-export const runFilters = { cursor: parseAsString };

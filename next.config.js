@@ -8,7 +8,8 @@ const config = {
   devIndicators: false,
   poweredByHeader: false,
   images: { unoptimized: true },
-  experimental: { agentUpgrade: false, optimizePackageImports: ['radix-ui'] },
+  // With `useOffline`, a navigation waits for a server that is down, where it would end on the browser's error page.
+  experimental: { agentUpgrade: false, optimizePackageImports: ['radix-ui'], useOffline: true },
   turbopack: { root: import.meta.dirname },
   // `npm run typecheck` checks the whole project, so the first start need not wait for it.
   typescript: { ignoreBuildErrors: true },

@@ -1,3 +1,4 @@
+import { OfflineNotice } from './offline-notice.tsx';
 import '@fontsource-variable/inter/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght.css';
 import './globals.css';
@@ -24,6 +25,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
         <ThemeProvider attribute="class" disableTransitionOnChange nonce={nonce}>
           <NuqsAdapter>{children}</NuqsAdapter>
         </ThemeProvider>
+        <OfflineNotice />
       </body>
     </html>
   );

@@ -7,7 +7,7 @@ import { EmptyState } from '@/components/ui/empty-state.tsx';
 export default function NotFound(): ReactNode {
   const home = (
     <Link href="/" prefetch={false} className={buttonClass()}>
-      Go to tasks
+      Go to the start
     </Link>
   );
   return (

@@ -4,12 +4,11 @@ import type { ReactNode } from 'react';
 import { SignOut } from '@/components/account/sign-out.tsx';
 import { readSession } from '@/components/api/server-api.ts';
 import { EmptyState } from '@/components/ui/empty-state.tsx';
-import { firstPageOf } from './p/[project]/first-page.ts';
+import { pagePaths } from '@/lib/protocol/paths.ts';
 
 export default async function Home(): Promise<ReactNode> {
   const [project] = (await readSession()).projects;
-  // The project's own address redirects only once the shell's scripts have loaded.
-  if (project) redirect(await firstPageOf(project.slug));
+  if (project) redirect(pagePaths.home(project.slug));
   return (
     <main className="m-auto">
       <EmptyState icon={FolderLock} title="No project yet" action={<SignOut />}>

@@ -38,9 +38,22 @@ test('no page shows anything without a session', async ({ visitor, server }) => 
 
 test('an unknown project, task or request is not found', async ({ page }) => {
   for (const path of ['/p/other/tasks', '/p/default/tasks/unknown', '/p/default/requests/unknown']) {
-    await page.goto(path);
+    expect((await page.goto(path))?.status(), path).toBe(404);
     await expect(page.getByRole('heading', { name: 'Not found' })).toBeVisible();
   }
+});
+
+test('a navigation waits for a server that is down, and says so', async ({ page }) => {
+  await visit(page, '/p/default/members');
+  await page.route('**/*', (route) => route.abort('connectionrefused'));
+  await page.getByRole('link', { name: 'Policy' }).click();
+  const notice = page.getByRole('alert').filter({ hasText: 'The server cannot be reached' });
+  await expect(notice).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Members' })).toBeVisible();
+
+  await page.unrouteAll();
+  await expect(page.getByRole('heading', { name: 'Policy' })).toBeVisible();
+  await expect(notice).toBeHidden();
 });
 
 test('pages cannot be framed or sniffed, and load only from their own host', async ({ request }) => {

@@ -12,6 +12,7 @@ import { clsx } from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import Link from 'next/link';
 import { type ComponentProps, type ReactNode, useRef } from 'react';
+import { LinkProgress } from '../ui/link-progress.tsx';
 import { useKey } from '../ui/use-key.ts';
 
 /** `className` sets a column's width, its alignment and the screens on which it shows. */
@@ -135,6 +136,7 @@ export function RowLink({ href, children }: { href: string; children: ReactNode 
   return (
     <Link href={href} prefetch={false} data-row-link className={clsx(WHOLE_ROW, 'font-medium')}>
       {children}
+      <LinkProgress />
     </Link>
   );
 }

@@ -86,8 +86,7 @@ async function walkPage({ server, record, otherProject, faults }: Walk, page: st
   const response = await send(server, visitor.headers, 'GET', pathIn(PROJECT));
   const html = await response.text();
   const isSentToSignIn = response.headers.get('location')?.startsWith('/sign-in');
-  // Once a page has begun to stream, a failure is in its body and not its status.
-  const isShown = response.status < 400 && !isSentToSignIn && !/NEXT_HTTP_ERROR|data-dgst="\d|>For admins</.test(html);
+  const isShown = response.status < 400 && !isSentToSignIn && !html.includes('>For admins<');
   if (isShown !== may) fault(`should be ${may ? 'shown' : 'refused'}, but got ${response.status}`);
   if (!may && !visitor.session && !isSentToSignIn) fault('should be sent to sign in');
   if (may && Array.isArray(who)) return;

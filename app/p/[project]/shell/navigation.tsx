@@ -1,9 +1,10 @@
 'use client';
 
 import Link from 'next/link';
-import { usePathname, useRouter } from 'next/navigation';
+import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useProject } from '@/components/api/project-context.tsx';
+import { LinkProgress } from '@/components/ui/link-progress.tsx';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import { QueueSize } from '../queue/queue-size.tsx';
 import { type Section, sectionGroupsFor } from './sections.ts';
@@ -16,13 +17,10 @@ function SectionLink({
   onFollow: () => void;
 }): ReactNode {
   const href = path(useProject().slug);
-  const router = useRouter();
   return (
     <Link
       href={href}
-      // Fetching every section ahead would hold up the page that was asked for.
       prefetch={false}
-      onPointerEnter={() => router.prefetch(href)}
       onClick={onFollow}
       aria-current={usePathname().startsWith(href) ? 'page' : undefined}
       className="flex h-10 items-center gap-2 rounded-md px-2 font-medium text-soft hover:bg-line/50 hover:text-ink aria-[current]:bg-line aria-[current]:text-ink lg:h-7"
@@ -30,6 +28,7 @@ function SectionLink({
       <Icon className="text-faint" />
       <span className="grow">{name}</span>
       {path === pagePaths.queue && <QueueSize />}
+      <LinkProgress />
     </Link>
   );
 }

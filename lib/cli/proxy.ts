@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { nameSchema } from '../protocol/fields.ts';
 import { parseJson } from '../protocol/json-value.ts';
+import { DEFAULT_POLICY } from '../protocol/policy.ts';
 import { proxyHandler } from '../proxy/handler.ts';
 import { readSenders, type Senders } from '../proxy/senders.ts';
 import { Tasks } from '../proxy/tasks.ts';
@@ -89,9 +90,9 @@ export const proxyCommand: Command = new Command('proxy')
     'after',
     `
 Caps:
-  In each task a sender is shut out after 6 failed attempts or 100 unconfirmed
-  messages, until a reviewer reopens it or the next task starts. For more
-  traffic, name the senders, shorten --window, or use --task-header.
+  By default a sender is shut out of a task after ${DEFAULT_POLICY.caps.senderFailures} failed attempts or
+  ${DEFAULT_POLICY.caps.unconfirmedMessages} unconfirmed messages, until a reviewer reopens it or the next task starts.
+  For more traffic, name the senders, shorten --window, or use --task-header.
 
 Senders file:
   {"builder": {"token": "<its bearer token>"}, "auditor": {"publicKey": <JWK>}}

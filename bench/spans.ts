@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { otlpMessages } from '../lib/importers/traces/otlp-messages.ts';
+import { otlpMessages } from '../lib/protocol/otlp/messages.ts';
 import { prose } from './workload.ts';
 
 export const SPANS_A_TRACE = 20;

@@ -15,9 +15,9 @@ import {
   sendAll,
   taskEvent,
 } from '../bench/workload.ts';
-import { otlpMessages } from '../lib/importers/traces/otlp-messages.ts';
 import type { NewKey } from '../lib/protocol/access.ts';
 import { LIMITS } from '../lib/protocol/limits.ts';
+import { otlpMessages } from '../lib/protocol/otlp/messages.ts';
 import { Deployment } from './deployment.ts';
 import { hasPostgres, NO_POSTGRES } from './rig/cluster.ts';
 

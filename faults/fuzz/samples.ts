@@ -1,5 +1,5 @@
 // A small valid file of each format that the importers read, for the fuzzer to damage.
-import { otlpMessages } from '../../lib/importers/traces/otlp-messages.ts';
+import { otlpMessages } from '../../lib/protocol/otlp/messages.ts';
 
 const [TRACE, ROOT, CHILD] = ['0af7651916cd43dd8448eb211c80319c', '00f067aa0ba902b7', '53995c3f42cd8ad8'];
 const [AT, LATER] = ['2027-01-15T08:00:00.123Z', '2027-01-15T08:00:01Z'];

@@ -6,7 +6,7 @@ import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-t
 import { JsonTraceSerializer, ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { otlpMessages } from '../importers/traces/otlp-messages.ts';
+import { otlpMessages } from '../protocol/otlp/messages.ts';
 import { CLAIM, recordAgentRun } from './testing/agent-run.ts';
 import { ADMIN_KEY, note, ORIGIN, setUpScratchApi } from './testing/scratch-api.ts';
 

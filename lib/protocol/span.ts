@@ -43,6 +43,8 @@ export type Span = {
   droppedAttributes?: number;
   droppedEvents?: number;
   droppedLinks?: number;
+  /** The span in OTLP's protobuf, where it came that way. Storing these bytes spares encoding it again. */
+  otlp?: Buffer;
 };
 
 /** What an import says of a run, where its file does not. */

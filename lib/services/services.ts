@@ -26,9 +26,9 @@ export class Services {
   ) {}
 
   /** Takes up a draft whose write has committed. A task with a backlog is held only once that has been judged. */
-  takeUp(projectId: number, draft: TaskDraft): void {
+  takeUp(projectId: number, draft: TaskDraft, { hold = true } = {}): void {
     if (draft.task.backlog > 0) this.jobs.wake(backlog);
-    else this.tasks.set(projectId, draft.commit());
+    else if (hold) this.tasks.set(projectId, draft.commit());
     for (const fault of draft.faults) {
       this.report('A rule failed', fault);
       this.intake.noteFailure(projectId, `task ${draft.task.id}`, 'A rule failed, and allowed nothing', fault);

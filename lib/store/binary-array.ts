@@ -7,7 +7,8 @@ export type ColumnValues = {
   bool: boolean;
   timestamptz: number;
   text: string;
-  bytea: Buffer;
+  /** Parts are joined, which spares a copy. */
+  bytea: Buffer | Buffer[];
   jsonb: string;
 };
 export type ColumnType = keyof ColumnValues;
@@ -22,6 +23,8 @@ const POSTGRES_EPOCH = Date.UTC(2000, 0, 1);
 const JSONB_VERSION = '\x01';
 const HEADER_BYTES = 20;
 
+export const lengthOfParts = (parts: Buffer[]): number => parts.reduce((total, { length }) => total + length, 0);
+
 const CODECS: { [Type in ColumnType]: Codec<ColumnValues[Type]> } = {
   int4: { oid: 23, size: () => 4, write: (into, value, at) => into.writeInt32BE(value, at) },
   int8: { oid: 20, size: () => 8, write: (into, value, at) => into.writeBigInt64BE(value, at) },
@@ -32,7 +35,17 @@ const CODECS: { [Type in ColumnType]: Codec<ColumnValues[Type]> } = {
     write: (into, value, at) => into.writeBigInt64BE(BigInt(value - POSTGRES_EPOCH) * 1000n, at),
   },
   text: { oid: 25, size: (value) => Buffer.byteLength(value), write: (into, value, at) => into.write(value, at) },
-  bytea: { oid: 17, size: (value) => value.length, write: (into, value, at) => into.set(value, at) },
+  bytea: {
+    oid: 17,
+    size: (value) => (Array.isArray(value) ? lengthOfParts(value) : value.length),
+    write(into, value, at) {
+      let end = at;
+      for (const part of Array.isArray(value) ? value : [value]) {
+        into.set(part, end);
+        end += part.length;
+      }
+    },
+  },
   jsonb: {
     oid: 3802,
     size: (value) => 1 + Buffer.byteLength(value),
@@ -55,6 +68,19 @@ export function binaryArray<Type extends ColumnType>(type: Type, values: (Column
     at += bytes;
   });
   return array;
+}
+
+/** A column's type, and how to get its value from a row. */
+export type Column<Row> = { [Type in ColumnType]: [Type, (row: Row) => ColumnValues[Type] | null] }[ColumnType];
+
+/** One array parameter for each column. */
+export function binaryColumns<Row>(rows: Row[], columns: Column<Row>[]): Buffer[] {
+  return columns.map(([type, read]) =>
+    binaryArray(
+      type,
+      rows.map((row) => read(row)),
+    ),
+  );
 }
 
 export function lengthOf(array: Buffer): number {

@@ -2,12 +2,12 @@
 import type { Context } from 'hono';
 import { z } from 'zod';
 import { spansOfOtlpJson } from '../../importers/traces/otlp-json.ts';
-import { otlpMessages } from '../../importers/traces/otlp-messages.ts';
 import { spansOfOtlpProtobuf } from '../../importers/traces/otlp-protobuf.ts';
 import { ERROR_STATUS, HearsayError } from '../../protocol/errors.ts';
 import { trimJson } from '../../protocol/json-text.ts';
 import { parseJson } from '../../protocol/json-value.ts';
 import { LIMITS } from '../../protocol/limits.ts';
+import { otlpMessages } from '../../protocol/otlp/messages.ts';
 import type { Skipped, Span } from '../../protocol/span.ts';
 import { ingestSpans } from '../../services/spans/ingest.ts';
 import { answer, answerBytes } from '../answer.ts';
@@ -26,7 +26,8 @@ const typeOf = (http: Context): string | undefined =>
   http.req.header('content-type')?.split(';')[0]?.trim().toLowerCase();
 
 function readRequest(http: Context, body: Buffer, hold: Hold): Iterable<Span | Skipped> {
-  if (typeOf(http) === PROTOBUF) return spansOfOtlpProtobuf(body, (fields) => hold(fields * ITEM_BYTES));
+  if (typeOf(http) === PROTOBUF)
+    return spansOfOtlpProtobuf(body, { keepBytes: true, onOutline: (fields) => hold(fields * ITEM_BYTES) });
   if (typeOf(http) === JSON_TYPE)
     return body.length > 0 ? spansOfOtlpJson(parseJson(holdParsed(hold, trimJson(body)))) : [];
   throw new HearsayError('unsupported_encoding', `The Content-Type must be ${PROTOBUF} or ${JSON_TYPE}.`);

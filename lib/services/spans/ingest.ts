@@ -89,7 +89,7 @@ export async function ingestSpans(
     const stored = await services.queue.run(
       projectId,
       traces.map((id) => `\0${id}`),
-      () => storeSpans(pool, caller, slice, cast),
+      () => storeSpans(services, caller, slice, cast),
     );
     for (const { spans: kept, duplicates, refused } of stored) {
       answer.stored += kept.length;

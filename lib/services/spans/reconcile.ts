@@ -11,8 +11,8 @@ import { slicesOf } from '../record/slices.ts';
 import type { Services } from '../services.ts';
 import type { Remapped } from './remap.ts';
 
-/** Another process has created one of the tasks. The transaction is undone, and its traces stay in the backlog. */
-export class TaskTaken extends Error {}
+/** Another writer has created one of the tasks or traces, so the transaction is to be undone. */
+export class Overtaken extends Error {}
 
 /** Withdraws what is stale, and returns the task's row and the events that it then lacks. */
 async function withdrawStale(
@@ -50,7 +50,7 @@ export async function reconcile(
 ): Promise<TaskDraft[]> {
   const write = async (writes: TaskWrite[]): Promise<void> => {
     await giveWay();
-    if ((await writeTasks(sql, projectId, null, writes)).size < writes.length) throw new TaskTaken();
+    if ((await writeTasks(sql, projectId, null, writes)).size < writes.length) throw new Overtaken();
   };
   const drafts: TaskDraft[] = [];
   for (const [stored, mapped] of remapped) {

@@ -6,8 +6,10 @@ import type { Mapping, TraceRow } from '../../store/spans/traces.ts';
 import { giveWay } from '../pace/give-way.ts';
 import type { Arrival } from '../record/append-observed.ts';
 
+type Mapped = Omit<TraceRow, 'spans' | 'bytes' | 'backlog'>;
+
 /** A trace with new spans: its row, and what all of its spans now say. */
-export type Changed = { row: TraceRow; spans: Span[]; task: string; start: bigint; taken: number };
+export type Changed = { row: Mapped; spans: Span[]; task: string; start: bigint; taken: number };
 
 export type Remapped = {
   mappings: Mapping[];
@@ -28,7 +30,7 @@ const byStart = (one: Placed, other: Placed): number => Number(one.start - other
 
 function mapOne(
   task: string,
-  { cast, sentBy }: TraceRow,
+  { cast, sentBy }: Mapped,
   spans: Span[],
   carried: string | null,
 ): { arrivals: Arrival[]; carried: string } {

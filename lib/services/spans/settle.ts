@@ -1,10 +1,6 @@
 // Maps the traces that have new spans. The result depends only on which spans have come, not on when or how.
 
-import { hash } from 'node:crypto';
-import { sessionOf } from '../../importers/spans/session.ts';
-import { nameSchema } from '../../protocol/fields.ts';
 import { addToGroup, groupBy } from '../../protocol/groups.ts';
-import type { Span } from '../../protocol/span.ts';
 import { isUnavailable } from '../../store/database/unavailable.ts';
 import { readSpans, type TraceSpans } from '../../store/spans/chunks.ts';
 import {
@@ -21,32 +17,16 @@ import { forEachApart, type Job } from '../job.ts';
 import type { TaskDraft } from '../record/draft.ts';
 import { slicesOf } from '../record/slices.ts';
 import type { Services } from '../services.ts';
-import { reconcile, TaskTaken } from './reconcile.ts';
+import { earliest, type Placing, placingOf } from './placing.ts';
+import { Overtaken, reconcile } from './reconcile.ts';
 import { type Changed, type Remapped, remapTask } from './remap.ts';
 
-type Reading = TraceSpans & { task: string; start: bigint };
+type Reading = TraceSpans & Placing;
 
 const TRACES_A_ROUND = 200;
 const UNMAPPED = 'Its spans are kept, and could not be mapped';
 
-/** Within what a `bigint` column holds. */
-function earliest(times: bigint[]): bigint {
-  let first = 2n ** 63n - 1n;
-  for (const time of times) if (time < first) first = time;
-  return first > 0n ? first : 0n;
-}
-
-function taskOf(trace: string, spans: Span[]): string {
-  const session = sessionOf(spans);
-  if (!session) return trace;
-  return nameSchema.safeParse(session).success
-    ? session
-    : `session-${hash('sha256', JSON.stringify(session)).slice(0, 32)}`;
-}
-
-function toReading(trace: string, { spans, count }: TraceSpans): Reading {
-  return { spans, count, task: taskOf(trace, spans), start: earliest(spans.map(({ start }) => start)) };
-}
+const toReading = (trace: string, known: TraceSpans): Reading => ({ ...known, ...placingOf(trace, known.spans) });
 
 /** The changes that touch each task: a trace that moves is in both its old task's and its new one's. */
 function changesByTask(rows: TraceRow[], readings: Map<string, Reading>, locked: Set<string>): Map<string, Changed[]> {
@@ -122,7 +102,7 @@ export async function mapTraces(
   await services.queue.run(projectId, queued, async () => {
     const mapping = inTransaction(pool, (sql) => mapLocked(services, sql, projectId, readings, tasks));
     const drafts = await unlessDeadlocked(mapping).catch((error) => {
-      if (!(error instanceof TaskTaken)) throw error;
+      if (!(error instanceof Overtaken)) throw error;
     });
     if (!drafts) services.jobs.wake(traceBacklog);
     for (const draft of drafts ?? []) services.takeUp(projectId, draft);

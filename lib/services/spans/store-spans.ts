@@ -2,12 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { HearsayError } from '../../protocol/errors.ts';
 import { groupBy } from '../../protocol/groups.ts';
 import type { Cast, Skipped, Span } from '../../protocol/span.ts';
-import { appendChunks, type Chunk, readChunk, readSpanIds } from '../../store/spans/chunks.ts';
+import { type Addition, appendChunks, readChunk, readSpanIds } from '../../store/spans/chunks.ts';
 import { type Sql, unlessDeadlocked } from '../../store/sql.ts';
 import type { Caller } from '../caller.ts';
+import type { Services } from '../services.ts';
+import { openTraces } from './open-traces.ts';
 
-/** What a slice did to one trace. `bytes` is the trace's size, where the slice added to it. */
-export type Stored = Chunk & { duplicates: number; refused: Skipped[]; bytes?: number };
+/** What a slice did to one trace. `bytes` is the trace's size, where the slice added to its backlog. */
+export type Stored = Addition & { duplicates: number; refused: Skipped[]; bytes?: number };
 
 const TRIES = 10;
 
@@ -47,9 +49,9 @@ async function sift(sql: Sql, projectId: number, trace: string, sent: Span[], ea
   return result;
 }
 
-/** Commits the spans that are new, unmapped. */
-export async function storeSpans(sql: Sql, caller: Caller, spans: Span[], cast: Cast): Promise<Stored[]> {
-  const projectId = caller.project.id;
+/** Commits the spans that are new. */
+export async function storeSpans(services: Services, caller: Caller, spans: Span[], cast: Cast): Promise<Stored[]> {
+  const [sql, projectId, sending] = [services.database.pool, caller.project.id, { sentBy: caller.id, cast }];
   const waiting = groupBy(spans, ({ traceId }) => traceId);
   const done: Stored[] = [];
   for (let tries = 0; waiting.size > 0; tries++) {
@@ -58,11 +60,17 @@ export async function storeSpans(sql: Sql, caller: Caller, spans: Span[], cast: 
     const earlier = await readSpanIds(sql, projectId, [...waiting.keys()]);
     const sifted: Stored[] = [];
     for (const [trace, sent] of waiting) sifted.push(await sift(sql, projectId, trace, sent, earlier.get(trace) ?? []));
-    const chunks = sifted.filter((chunk) => chunk.spans.length > 0);
-    const sizes = await unlessDeadlocked(appendChunks(sql, projectId, { sentBy: caller.id, cast }, chunks));
+    const opened = await openTraces(
+      services,
+      projectId,
+      sending,
+      sifted.filter(({ number }) => number === 1),
+    );
+    const rest = new Set(sifted.filter((result) => result.spans.length > 0 && !opened.has(result.trace)));
+    const sizes = await unlessDeadlocked(appendChunks(sql, projectId, sending, [...rest]));
     for (const result of sifted) {
       result.bytes = sizes?.get(result.trace);
-      if (result.spans.length > 0 && result.bytes === undefined) continue;
+      if (rest.has(result) && result.bytes === undefined) continue;
       waiting.delete(result.trace);
       done.push(result);
     }

@@ -29,7 +29,7 @@ export async function eraseSpans(
        UPDATE traces SET erased = true, chunks = chunks + 1, backlog = 0, carried = NULL, event_ids = '[]'
        WHERE project_id = $1 AND task = $2 AND NOT erased RETURNING id, chunks, spans
      ), marked AS (
-       INSERT INTO span_chunks (project_id, trace, number, received_at, span_ids) SELECT $1, id, chunks, now(), '[]' FROM ended
+       INSERT INTO span_chunks (project_id, trace, number, received_at, spans, span_ids) SELECT $1, id, chunks, now(), 0, '[]' FROM ended
      ) SELECT id, spans FROM ended`,
     [projectId, task],
   );

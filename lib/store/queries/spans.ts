@@ -2,22 +2,22 @@ import { z } from 'zod';
 import type { Span } from '../../protocol/span.ts';
 import type { Page, PageQuery } from '../../protocol/views.ts';
 import { decodeChunk } from '../spans/chunk.ts';
+import { SPANS_A_CHUNK } from '../spans/chunks.ts';
 import type { Sql } from '../sql.ts';
 import { decodeCursor, encodeCursor } from './cursor.ts';
 import type { TaskKey } from './task-order.ts';
 
 /** A page ends early once it has read this much. */
 const PAGE_BYTES = 8 * 1024 * 1024;
-const CHUNKS_A_PAGE = 200;
 /** A trace's start and id, a chunk, and a place in it. */
 const cursorSchema = z.tuple([
   z.string().transform(BigInt).pipe(z.int64()),
   z.string().regex(/^[^\0]*$/),
   z.int32(),
-  z.int32(),
+  z.int().min(0).max(SPANS_A_CHUNK),
 ]);
 
-type Row = { start: string; trace: string; number: number; body: Buffer | null };
+type Row = { start: string; trace: string; number: number; spans: number; body: Buffer | null };
 
 /** By trace, earliest first, and within a trace in order of arrival. */
 export async function listSpans(
@@ -27,25 +27,24 @@ export async function listSpans(
 ): Promise<Page<Span>> {
   const [start, trace, number, offset] = decodeCursor(cursorSchema, cursor) ?? [0n, '', 0, 0];
   const { rows } = await sql.query<Row>(
-    `SELECT start, trace, number, CASE WHEN earlier <= $7 AND place <= $6 THEN body END AS body FROM (
-       SELECT *, sum(octet_length(body)) OVER listed - octet_length(body) AS earlier, row_number() OVER listed AS place FROM (
-         SELECT start, trace, number, body
+    `SELECT start, trace, number, spans, CASE WHEN bytes_before <= $8 AND spans_before < $6::int + $7::int THEN body END AS body FROM (
+       SELECT *, sum(octet_length(body)) OVER listed - octet_length(body) AS bytes_before, sum(spans) OVER listed - spans AS spans_before FROM (
+         SELECT start, trace, number, spans, body
          FROM (SELECT start, id FROM traces WHERE project_id = $1 AND task = $2 AND (start, id) >= ($3, $4) ORDER BY start, id OFFSET 0) AS traces,
          LATERAL (
            SELECT * FROM span_chunks WHERE project_id = $1 AND trace = id AND number >= CASE WHEN id = $4 THEN $5 ELSE 0 END
-             AND body IS NOT NULL ORDER BY number LIMIT $6::int + 1
+             AND body IS NOT NULL ORDER BY number LIMIT $6 + 1
          ) AS chunks ORDER BY start, id, number LIMIT $6 + 1
        ) AS found WINDOW listed AS (ORDER BY start, trace, number)
-     ) AS measured ORDER BY place`,
-    [projectId, task, start, trace, number, Math.min(limit, CHUNKS_A_PAGE), PAGE_BYTES],
+     ) AS measured ORDER BY start, trace, number`,
+    [projectId, task, start, trace, number, limit, offset, PAGE_BYTES],
   );
   const items: Span[] = [];
   for (const row of rows) {
     const from = row.trace === trace && row.number === number ? offset : 0;
-    const rest = row.body && items.length < limit ? decodeChunk(row.trace, row.body).slice(from) : undefined;
-    const taken = rest?.slice(0, limit - items.length) ?? [];
+    const taken = row.body ? decodeChunk(row.trace, row.body, from, from + limit - items.length) : [];
     items.push(...taken);
-    if (taken.length !== rest?.length)
+    if (from + taken.length < row.spans)
       return { items, next: encodeCursor([row.start, row.trace, row.number, from + taken.length]) };
   }
   return { items, next: null };

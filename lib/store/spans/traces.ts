@@ -1,5 +1,5 @@
 import type { Cast } from '../../protocol/span.ts';
-import { binaryArray } from '../binary-array.ts';
+import { binaryColumns } from '../binary-array.ts';
 import type { Sql } from '../sql.ts';
 
 /** `task`, `start`, `carried` and `eventIds` are as it was last mapped. */
@@ -84,30 +84,14 @@ export async function writeMappings(sql: Sql, projectId: number, mappings: Mappi
         former_tasks = CASE WHEN traces.task <> excluded.task THEN traces.former_tasks || traces.task ELSE traces.former_tasks END`,
     values: [
       projectId,
-      binaryArray(
-        'text',
-        mappings.map(({ id }) => id),
-      ),
-      binaryArray(
-        'text',
-        mappings.map(({ task }) => task),
-      ),
-      binaryArray(
-        'int8',
-        mappings.map(({ start }) => start),
-      ),
-      binaryArray(
-        'text',
-        mappings.map(({ carried }) => carried),
-      ),
-      binaryArray(
-        'text',
-        mappings.map(({ eventIds }) => JSON.stringify(eventIds)),
-      ),
-      binaryArray(
-        'int4',
-        mappings.map(({ taken }) => taken),
-      ),
+      ...binaryColumns(mappings, [
+        ['text', ({ id }) => id],
+        ['text', ({ task }) => task],
+        ['int8', ({ start }) => start],
+        ['text', ({ carried }) => carried],
+        ['text', ({ eventIds }) => JSON.stringify(eventIds)],
+        ['int4', ({ taken }) => taken],
+      ]),
     ],
   });
 }

@@ -284,18 +284,12 @@ CREATE TABLE span_chunks (
   received_at timestamptz(3) NOT NULL,
   project_id  integer NOT NULL,
   number      integer NOT NULL,
+  spans       integer NOT NULL,
   trace       text COLLATE "C" NOT NULL,
   span_ids    text NOT NULL,
   body        bytea,
   PRIMARY KEY (project_id, trace, number)
 );
--- LZ4 is several times quicker than the default, in the builds that have it.
-DO $$
-BEGIN
-  ALTER TABLE span_chunks ALTER body SET COMPRESSION lz4;
-EXCEPTION WHEN feature_not_supported THEN
-END
-$$;
 
 CREATE TABLE traces (
   start        bigint NOT NULL DEFAULT 0,
@@ -619,6 +613,19 @@ CREATE TABLE redteam_runs (
   details    text NOT NULL
 );
 CREATE INDEX redteam_runs_project_id_id_idx ON redteam_runs (project_id, id);
+
+-- LZ4 is several times quicker than the default compression, in the builds that have it.
+DO $$
+BEGIN
+  ALTER TABLE events ALTER body SET COMPRESSION lz4, ALTER decision SET COMPRESSION lz4;
+  ALTER TABLE withdrawn_events ALTER body SET COMPRESSION lz4, ALTER decision SET COMPRESSION lz4;
+  ALTER TABLE later_decisions ALTER decision SET COMPRESSION lz4;
+  ALTER TABLE plan_changes ALTER decision SET COMPRESSION lz4, ALTER steps SET COMPRESSION lz4;
+  ALTER TABLE facts ALTER value SET COMPRESSION lz4;
+  ALTER TABLE span_chunks ALTER body SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN
+END
+$$;
 
 -- The log is append-only, but for a withdrawal or an erasure that is itself on the record.
 

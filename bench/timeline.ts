@@ -26,9 +26,9 @@ const EVENT_DETAIL = { selector: '[aria-label=Details] summary', text: 'as JSON'
 
 const LOADS: Record<string, (length: number) => [path: string, goal: Goal]> = {
   'Timeline: `J` has opened an event': (length) => [timeline(length), { ...EVENT_DETAIL, press: 'j' }],
-  'Timeline: every event has loaded': (length) => [
+  'Timeline: it answers `J`, and holds every event': (length) => [
     timeline(length),
-    { selector: 'main:has([aria-label^="Events by verdict"]) [role=status]', text: `${whole(length)} events` },
+    { selector: 'main:has([aria-selected=true]) [role=status]', text: `${whole(length)} events`, press: 'j' },
   ],
   'Timeline: a link has opened the last event': (length) => [
     `${timeline(length)}?event=event-${length - 1}`,
@@ -64,19 +64,26 @@ async function reach({ selector, text, press }: Goal): Promise<{ took: number; l
   throw new Error(`No ${selector} came to say "${text}".`);
 }
 
+/** `hasGap`: part of the list's window had no row in it yet. */
+type Frame = { took: number; hasGap: boolean };
+
 /** Runs in the page. Scrolls by `step` pixels a frame and turns at the ends or, without a step, goes once from top to end. */
-async function scroll(list: HTMLElement, { frames, step }: { frames: number; step?: number }): Promise<number[]> {
+async function scroll(list: HTMLElement, { count, step }: { count: number; step?: number }): Promise<Frame[]> {
   const range = list.scrollHeight - list.clientHeight;
-  const frameTimes: number[] = [];
+  const frames: Frame[] = [];
+  list.scrollTop = 0;
   let last = await new Promise<number>(requestAnimationFrame);
-  for (let frame = 1; frame <= frames; frame++) {
-    const travelled = frame * (step ?? range / frames);
-    list.scrollTop = range - Math.abs(range - (travelled % (2 * range)));
+  for (let frame = 1; frame <= count; frame++) {
+    const top = range - Math.abs(range - ((frame * (step ?? range / count)) % (2 * range)));
+    list.scrollTop = top;
     const now = await new Promise<number>(requestAnimationFrame);
-    frameTimes.push(now - last);
+    const tops = [...list.querySelectorAll<HTMLElement>('[aria-posinset]')].map(({ style }) => parseFloat(style.top));
+    // The slack is for the height of a row, and the list's header and padding.
+    const hasGap = Math.min(...tops) > top + 80 || Math.max(...tops) < top + list.clientHeight - 80;
+    frames.push({ took: now - last, hasGap });
     last = now;
   }
-  return frameTimes;
+  return frames;
 }
 
 async function benchLoads(tab: Page): Promise<void> {
@@ -85,8 +92,8 @@ async function benchLoads(tab: Page): Promise<void> {
   ];
   for (const [name, caseOf] of Object.entries(LOADS)) {
     const samples = LENGTHS.map((length) => ({ length, took: [] as number[], longestFrame: [] as number[] }));
-    // The lengths take turns, after one round that fills the browser's cache of scripts.
-    for (let round = -1; round < ROUNDS; round++) {
+    // The lengths take turns, after two rounds that warm up the server and fill the browser's cache of scripts.
+    for (let round = -2; round < ROUNDS; round++) {
       for (const { length, took, longestFrame } of samples) {
         const [path, goal] = caseOf(length);
         await tab.goto('about:blank');
@@ -105,17 +112,20 @@ async function benchLoads(tab: Page): Promise<void> {
 }
 
 async function benchScrolling(tab: Page): Promise<void> {
-  const rows = [['List', 'Rows', 'Scrolled', 'Median frame', 'p95', `Over ${LATE_FRAME_MS} ms`]];
+  const rows = [['List', 'Rows', 'Scrolled', 'Median frame', 'p95', `Over ${LATE_FRAME_MS} ms`, 'Partly blank']];
   const speeds = { '100 px a frame': 100, [`Top to end in ${FRAMES} frames`]: undefined };
   for (const [name, pathOf] of Object.entries({ Timeline: timeline, 'Span tree': spanTree })) {
     for (const length of LENGTHS) {
       await tab.goto(pathOf(length));
       await tab.waitForLoadState('networkidle');
       for (const [speed, step] of Object.entries(speeds)) {
-        const frames = await tab.getByLabel(name, { exact: true }).evaluate(scroll, { frames: FRAMES, step });
-        const p95 = frames.toSorted((one, other) => one - other)[Math.floor(0.95 * FRAMES)] as number;
-        const late = frames.filter((time) => time > LATE_FRAME_MS).length / FRAMES;
-        rows.push([name, whole(length), speed, ms(summarise(frames).median), ms(p95), `${whole(100 * late)}%`]);
+        const frames = await tab.getByLabel(name, { exact: true }).evaluate(scroll, { count: FRAMES, step });
+        const sorted = frames.map(({ took }) => took).sort((one, other) => one - other);
+        const percentiles = [0.5, 0.95].map((share) => ms(sorted[Math.floor(share * FRAMES)] as number));
+        const shares = [frames.filter(({ took }) => took > LATE_FRAME_MS), frames.filter(({ hasGap }) => hasGap)].map(
+          ({ length: count }) => `${whole((100 * count) / FRAMES)}%`,
+        );
+        rows.push([name, whole(length), speed, ...percentiles, ...shares]);
       }
     }
   }

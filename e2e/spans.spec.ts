@@ -34,6 +34,10 @@ test('a trace with no agents opens on its spans, orphans and cycles too, and wor
   await expectAccessible(page);
   for (const key of ['ArrowLeft', 'ArrowLeft']) await page.keyboard.press(key);
   await expect(rows).toHaveCount(4);
+
+  await region(page, 'Span').getByText('Resource').click();
+  await page.keyboard.press('j');
+  await expect(page.getByRole('treeitem', { selected: true })).toContainText('lost');
 });
 
 test('an event and its span lead to each other, in a large trace, and missing text is explained', async ({

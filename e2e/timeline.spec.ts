@@ -67,7 +67,7 @@ test('a task of 5,000 events and 14 agents renders only the rows in view', async
   await page.getByRole('button', { name: 'Show all 88,000 characters' }).click();
   await expect(region(page, 'Details')).toContainText('last word.');
 
-  await page.getByRole('img', { name: 'Events by verdict' }).click({ position: { x: 2, y: 32 } });
+  await page.getByRole('img', { name: 'Events by verdict' }).click({ position: { x: 3, y: 32 } });
   await expect(page.getByRole('option', { selected: true })).toContainText('Message 0');
 });
 

@@ -20,8 +20,7 @@ export async function signIn(page: Page, server: ScratchServer): Promise<void> {
 
 /** Resolves once the page has hydrated and holds all of the task's events. */
 export async function openTask(page: Page, task: string, search = ''): Promise<void> {
-  await page.goto(pagePaths.task(PROJECT, task) + search);
-  await expect(page.getByRole('img', { name: 'Events by verdict' })).toBeVisible();
+  await visit(page, pagePaths.task(PROJECT, task) + search);
   await expect(page.getByRole('status').filter({ hasText: /^[\d,]+ events?$/ })).toBeVisible();
 }
 

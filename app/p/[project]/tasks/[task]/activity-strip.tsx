@@ -1,5 +1,5 @@
-import { memo, type ReactNode, useMemo } from 'react';
-import { Bar, BarChart, Tooltip, YAxis } from 'recharts';
+import { clsx } from 'clsx';
+import { type ReactNode, useMemo, useState } from 'react';
 import { type Bucket, bucketsOf, SERIES, type Series } from '@/components/timeline/activity.ts';
 import { formatCount } from '@/components/ui/wording.ts';
 import type { Mode } from '@/lib/protocol/events.ts';
@@ -22,6 +22,18 @@ const LOOKS: Record<Mode, Record<Series, Look>> = {
   observed: { ...GUARDED, wait: FLAGGED, reject: FLAGGED, closed: FLAGGED },
 };
 
+const MOST_BARS = 64;
+
+/** A bar's colours from the bottom up, each with its count. In an observed task, several verdicts share one. */
+function partsOf(bucket: Bucket, mode: Mode): [Look, number][] {
+  const counts = new Map<Look, number>();
+  for (const series of SERIES) {
+    const look = LOOKS[mode][series];
+    if (bucket[series] > 0) counts.set(look, (counts.get(look) ?? 0) + bucket[series]);
+  }
+  return [...counts];
+}
+
 function Key({ look, children }: { look: Look; children?: ReactNode }): ReactNode {
   return (
     <span className="flex items-center gap-1 whitespace-nowrap">
@@ -31,94 +43,60 @@ function Key({ look, children }: { look: Look; children?: ReactNode }): ReactNod
   );
 }
 
-function BucketCounts({ bucket, mode }: { bucket: Bucket | undefined; mode: Mode }): ReactNode {
-  if (!bucket) return null;
+function BucketCounts({ bucket, mode }: { bucket: Bucket; mode: Mode }): ReactNode {
   const { first, last } = bucket;
   return (
-    <div className="card px-2 py-1.5 text-soft text-xs shadow-lg">
+    <div className="card pointer-events-none absolute top-9 right-0 z-40 px-2 py-1.5 text-soft text-xs shadow-lg">
       <p className="whitespace-nowrap font-medium text-ink">
         {first === last
           ? `Event ${formatCount(first + 1)}`
           : `Events ${formatCount(first + 1)}–${formatCount(last + 1)}`}
       </p>
-      {SERIES.filter((series) => bucket[series] > 0).map((series) => (
-        <Key key={series} look={LOOKS[mode][series]}>
-          {bucket[series]}
+      {partsOf(bucket, mode).map(([look, count]) => (
+        <Key key={look.name} look={look}>
+          {formatCount(count)}
         </Key>
       ))}
     </div>
   );
 }
 
-const Chart = memo(function Chart({ buckets, mode }: { buckets: Bucket[]; mode: Mode }): ReactNode {
-  return (
-    <BarChart
-      responsive
-      data={buckets}
-      width="100%"
-      height={24}
-      margin={{ top: 0, right: 0, bottom: 0, left: 0 }}
-      barCategoryGap={1}
-      maxBarSize={24}
-      accessibilityLayer={false}
-    >
-      <YAxis hide domain={[0, 'dataMax']} />
-      <Tooltip
-        isAnimationActive={false}
-        cursor={false}
-        position={{ y: 32 }}
-        wrapperStyle={{ zIndex: 40 }}
-        content={({ activeIndex }) => <BucketCounts bucket={buckets[Number(activeIndex)]} mode={mode} />}
-      />
-      {SERIES.map((series) => (
-        <Bar
-          key={series}
-          dataKey={series}
-          stackId="events"
-          fill={LOOKS[mode][series].color}
-          fillOpacity={0.8}
-          isAnimationActive={false}
-        />
-      ))}
-    </BarChart>
-  );
-});
-
 /** The whole task at a glance. It is a shortcut for the pointer; the timeline's keys reach the same events. */
 export function ActivityStrip({ selected }: { selected: Entry | undefined }): ReactNode {
   const { task, history, select } = useTask();
-  const buckets = useMemo(() => bucketsOf(history.entries, 64), [history]);
-  const present = SERIES.filter((series) => buckets.some((bucket) => bucket[series] > 0));
+  const buckets = useMemo(() => bucketsOf(history.entries, MOST_BARS), [history]);
+  const [pointed, setPointed] = useState<number>();
+  const present = new Set(buckets.flatMap((bucket) => partsOf(bucket, task.mode).map(([look]) => look)));
   const position = selected ? history.positionOf(selected.event.id) : -1;
-  const marked = buckets.findIndex(({ first, last }) => first <= position && position <= last);
 
   return (
-    <div
-      role="img"
-      aria-label="Events by verdict along the task"
-      className="ml-auto"
-      style={{ maxWidth: Math.max(buckets.length * 20, 200) }}
-    >
+    <div role="img" aria-label="Events by verdict along the task">
       <div className="mb-1 flex justify-end gap-2.5 text-2xs text-faint">
-        {[...new Set(present.map((series) => LOOKS[task.mode][series]))].map((look) => (
-          <Key key={look.name} look={look} />
-        ))}
-      </div>
-      <div
-        className="relative **:cursor-pointer **:outline-none"
-        onPointerDown={({ clientX, currentTarget }) => {
-          const { left, width } = currentTarget.getBoundingClientRect();
-          const bucket = buckets[Math.floor(((clientX - left) / width) * buckets.length)];
-          if (bucket) select(bucket.event);
-        }}
-      >
-        <Chart buckets={buckets} mode={task.mode} />
-        {marked >= 0 && (
-          <span
-            className="absolute -bottom-1.5 h-[3px] rounded-full bg-accent"
-            style={{ left: `${(marked / buckets.length) * 100}%`, width: `${100 / buckets.length}%` }}
-          />
+        {[...new Set(Object.values(LOOKS[task.mode]))].map(
+          (look) => present.has(look) && <Key key={look.name} look={look} />,
         )}
+      </div>
+      <div className="flex justify-end" onPointerLeave={() => setPointed(undefined)}>
+        {buckets.map((bucket, index) => (
+          <div
+            key={bucket.first}
+            className="relative max-w-5 flex-1 cursor-pointer pl-px"
+            onPointerEnter={() => setPointed(index)}
+            onPointerDown={() => select(bucket.event)}
+          >
+            <div
+              className={clsx('flex h-6 flex-col-reverse overflow-clip rounded-xs', index !== pointed && 'opacity-80')}
+            >
+              {partsOf(bucket, task.mode).map(([look, count]) => (
+                <span key={look.name} style={{ flexGrow: count, background: look.color }} />
+              ))}
+            </div>
+            {bucket.first <= position && position <= bucket.last && (
+              <span className="mt-[3px] block h-[3px] rounded-full bg-accent" />
+            )}
+            {index === pointed && <BucketCounts bucket={bucket} mode={task.mode} />}
+          </div>
+        ))}
       </div>
     </div>
   );

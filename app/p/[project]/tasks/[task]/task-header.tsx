@@ -1,5 +1,4 @@
 import { FileText, Inbox } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/agent-text/agent-text.tsx';
@@ -8,15 +7,12 @@ import { useProject } from '@/components/api/project-context.tsx';
 import { ModeBadge } from '@/components/events/badges.tsx';
 import { Badge } from '@/components/ui/badge.tsx';
 import { buttonClass } from '@/components/ui/button.tsx';
+import { formatCount } from '@/components/ui/wording.ts';
 import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
-import { TaskErasureControls } from './erasure/controls.tsx';
+import { ActivityStrip } from './activity-strip.tsx';
+import { HoldBadge, TaskErasureControls } from './erasure/controls.tsx';
 import { useTask } from './task-context.ts';
-
-// The chart library is the page's largest script, and the timeline should not wait for it.
-const ActivityStrip = dynamic(() => import('./activity-strip.tsx').then((module) => module.ActivityStrip), {
-  ssr: false,
-});
 
 export function TaskHeader({ selected }: { selected: Entry | undefined }): ReactNode {
   const { slug } = useProject();
@@ -24,8 +20,8 @@ export function TaskHeader({ selected }: { selected: Entry | undefined }): React
   return (
     <div className="flex items-center border-b">
       <div className="min-w-0 flex-1 px-4 py-2.5">
-        <div className="flex items-center gap-2">
-          <h1 className="min-w-0 font-semibold text-base">
+        <div className="flex items-center gap-x-2 gap-y-1 max-sm:flex-wrap">
+          <h1 className="min-w-0 font-semibold text-base max-sm:w-full">
             <AgentText text={task.id} layout="line" />
           </h1>
           <ModeBadge mode={task.mode} />
@@ -35,10 +31,11 @@ export function TaskHeader({ selected }: { selected: Entry | undefined }): React
               className="flex rounded"
             >
               <Badge tone="closed" className="hover:bg-tone/15">
-                <Inbox /> {task.queued} to review
+                <Inbox /> {formatCount(task.queued)} to review
               </Badge>
             </Link>
           )}
+          <HoldBadge />
           <Link
             href={pagePaths.incidentReport(slug, task.id)}
             prefetch={false}

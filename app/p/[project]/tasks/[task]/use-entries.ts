@@ -2,6 +2,7 @@ import { startTransition, useEffect, useEffectEvent, useState } from 'react';
 import { ApiError, callApi } from '@/components/api/browser-api.ts';
 import { mayHoldLargeInteger } from '@/components/api/exact-json.ts';
 import { useProject } from '@/components/api/project-context.tsx';
+import { pagesOf, readAll } from '@/components/api/read-pages.ts';
 import { isFlagged } from '@/components/events/entry.ts';
 import type { Entry, Page, TaskDetail } from '@/lib/protocol/views.ts';
 import { entryPagePath, type Position } from './entry-pages.ts';
@@ -18,29 +19,20 @@ export function versionOf({ events, flagged, activeAt, lastErasure }: TaskDetail
   return `${events} ${flagged} ${activeAt} ${lastErasure?.id}`;
 }
 
-type PageReader = (position: Position) => Promise<Page<Entry>>;
-
-async function readToEnd(read: PageReader, from: Position): Promise<Entry[]> {
-  let page = await read(from);
-  const entries = page.items;
-  while (page.next) {
-    page = await read({ cursor: page.next });
-    entries.push(...page.items);
-  }
-  return entries;
-}
+type EntryReader = (position: Position) => Promise<Page<Entry>>;
 
 /** Adds what follows the last entry. A late event, a withdrawal or a review can change earlier ones, and then all are read again. */
-async function catchUp(read: PageReader, held: Entry[], task: TaskDetail): Promise<Entry[]> {
-  if (held.length <= SHORT_TASK) return readToEnd(read, {});
-  const added = await readToEnd(read, { after: held.at(-1)?.event.id }).catch((error: unknown) => {
+async function catchUp(read: EntryReader, held: Entry[], task: TaskDetail): Promise<Entry[]> {
+  const readAfter = (after?: string): Promise<Entry[]> => readAll((cursor) => read(cursor ? { cursor } : { after }));
+  if (held.length <= SHORT_TASK) return readAfter();
+  const added = await readAfter(held.at(-1)?.event.id).catch((error: unknown) => {
     if (error instanceof ApiError && error.code === 'unknown_event') return undefined;
     throw error;
   });
   const entries = [...held, ...(added ?? [])];
   const flagged = entries.slice(0, task.events).filter(({ decision }) => isFlagged(decision)).length;
   const isOnlyLonger = added?.every(({ event }) => event.type !== 'review') && held.length <= task.events;
-  return isOnlyLonger && entries.length >= task.events && flagged === task.flagged ? entries : readToEnd(read, {});
+  return isOnlyLonger && entries.length >= task.events && flagged === task.flagged ? entries : readAfter();
 }
 
 /** Starts from the page that the server rendered, loads the rest one page after another, and keeps up as `task` changes. */
@@ -55,26 +47,31 @@ export function useEntries(task: TaskDetail, firstPage: Page<Entry>): Entries {
   );
   const [error, setError] = useState<Error>();
 
-  const advance = useEffectEvent(async (from: Held, signal: AbortSignal): Promise<Held> => {
-    const read: PageReader = (position) => callApi(slug, entryPagePath(task.id, position), { signal });
-    // An erasure can change any entry.
-    const standing = from.version.endsWith(` ${task.lastErasure?.id}`) ? from.entries : [];
-    if (!from.next) return { entries: await catchUp(read, standing, task), next: null, version };
-    const { items, next } = await read({ cursor: from.next });
-    return { entries: [...from.entries, ...items], next, version: from.version };
+  const advance = useEffectEvent(async (signal: AbortSignal): Promise<void> => {
+    const read: EntryReader = (position) => callApi(slug, entryPagePath(task.id, position), { signal });
+    const show = (next: Held): unknown => signal.aborted || startTransition(() => setHeld(next));
+    let { entries } = held;
+    if (held.next === null) {
+      // An erasure can change any entry.
+      const standing = held.version.endsWith(` ${task.lastErasure?.id}`) ? entries : [];
+      show({ entries: await catchUp(read, standing, task), next: null, version });
+      return;
+    }
+    // The server prepares each page while the one before is rendered.
+    for await (const { items, next } of pagesOf((cursor) => read({ cursor }), held.next)) {
+      entries = [...entries, ...items];
+      show({ entries, next, version: held.version });
+    }
   });
 
   // A read in flight is left to finish when the task changes again, or a busy task would never be shown.
-  const isBehind = held.next !== null || held.version !== version;
+  const work = held.next !== null ? 'load' : held.version !== version && `catch up from ${held.version}`;
   useEffect(() => {
-    if (!isBehind || error) return;
+    if (!work || error) return;
     const abort = new AbortController();
-    advance(held, abort.signal).then(
-      (next) => abort.signal.aborted || startTransition(() => setHeld(next)),
-      (failure: Error) => abort.signal.aborted || setError(failure),
-    );
+    advance(abort.signal).catch((failure: Error) => abort.signal.aborted || setError(failure));
     return () => abort.abort();
-  }, [held, isBehind, error]);
+  }, [work, error]);
 
   const complete = held.next === null && held.version !== '';
   return { entries: held.entries, complete, error, retry: () => setError(undefined) };

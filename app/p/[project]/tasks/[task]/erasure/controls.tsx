@@ -20,36 +20,38 @@ function useHolds(): Hold[] {
   return useApi<Page<Hold>>(apiPath(['holds'], { task: task.id })).data?.items ?? [];
 }
 
+export function HoldBadge(): ReactNode {
+  const { slug } = useProject();
+  if (useHolds().length === 0) return null;
+  return (
+    <Link href={pagePaths.retention(slug)} prefetch={false} className="flex rounded">
+      <Badge tone="info" className="hover:bg-tone/15">
+        <Lock /> On hold
+      </Badge>
+    </Link>
+  );
+}
+
 export function TaskErasureControls(): ReactNode {
-  const { slug, role } = useProject();
+  const { role } = useProject();
   const { task } = useTask();
   const holds = useHolds();
   const hasOwn = holds.some((hold) => hold.task !== undefined);
+  if (role !== 'admin') return null;
   return (
-    <>
-      {holds.length > 0 && (
-        <Link href={pagePaths.retention(slug)} prefetch={false} className="flex rounded">
-          <Badge tone="info" className="hover:bg-tone/15">
-            <Lock /> On hold
-          </Badge>
-        </Link>
-      )}
-      {role === 'admin' && (
-        <div className="flex">
-          <HoldDialog
-            action={hasOwn ? 'lift' : 'place'}
-            task={task.id}
-            trigger={
-              <Button look="quiet" className="-my-1 text-xs">
-                {hasOwn ? <LockOpen /> : <Lock />}
-                <span className="max-xl:sr-only">{hasOwn ? 'Lift hold' : 'Hold'}</span>
-              </Button>
-            }
-          />
-          {holds.length === 0 && <EraseDialog />}
-        </div>
-      )}
-    </>
+    <div className="-ml-2 flex">
+      <HoldDialog
+        action={hasOwn ? 'lift' : 'place'}
+        task={task.id}
+        trigger={
+          <Button look="quiet" className="-my-1 text-xs">
+            {hasOwn ? <LockOpen /> : <Lock />}
+            <span className="max-xl:sr-only">{hasOwn ? 'Lift hold' : 'Hold'}</span>
+          </Button>
+        }
+      />
+      {holds.length === 0 && <EraseDialog />}
+    </div>
   );
 }
 

@@ -40,8 +40,7 @@ export function Lanes({ rows, selected, roles, onShowChain, follows }: Props): R
     scrollPaddingEnd: 50,
     paddingStart: 6,
     paddingEnd: 24,
-    overscan: 10,
-    useFlushSync: false,
+    overscan: 4,
   });
 
   const selectedIndex = selected ? rows.indexOf(selected) : -1;

@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { formatDuration, type SpanNode, unfolded } from '@/components/timeline/span-tree.ts';
+import { useKey } from '@/components/ui/use-key.ts';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { COLUMNS, ROW_HEIGHT, SpanRow, spanRowId } from './span-row.tsx';
 
@@ -27,8 +28,7 @@ export function SpanTree({ tree, selected, events, onSelect }: Props): ReactNode
     estimateSize: () => ROW_HEIGHT,
     scrollPaddingStart: 2 * ROW_HEIGHT,
     scrollPaddingEnd: 2 * ROW_HEIGHT,
-    overscan: 12,
-    useFlushSync: false,
+    overscan: 8,
   });
 
   const here = selected ? rows.indexOf(selected) : -1;
@@ -37,7 +37,6 @@ export function SpanTree({ tree, selected, events, onSelect }: Props): ReactNode
     const frame = requestAnimationFrame(() => here >= 0 && virtualizer.scrollToIndex(here));
     return () => cancelAnimationFrame(frame);
   }, [here, virtualizer]);
-  useEffect(() => scroller.current?.focus({ preventScroll: true }), []);
 
   function toggle(node: SpanNode): void {
     const next = new Set(folds);
@@ -46,20 +45,23 @@ export function SpanTree({ tree, selected, events, onSelect }: Props): ReactNode
     if (selected) onSelect(node);
   }
 
+  const go = (node: SpanNode | undefined): void => node && onSelect(node);
+  useKey('j,k', ({ code }) => {
+    go(rows[here + (code === 'KeyJ' ? 1 : -1)]);
+    // The arrows are the tree's only while it has the focus.
+    scroller.current?.focus({ preventScroll: true });
+  });
+  useKey('escape', () => onSelect(undefined));
+
   function onKeyDown(press: KeyboardEvent): void {
-    const go = (node: SpanNode | undefined): void => node && onSelect(node);
-    const [down, up] = [(): void => go(rows[here + 1]), (): void => go(rows[here - 1])];
     const isOpen = !!selected?.children.length && !folds.has(selected.key);
     const actions: Record<string, () => void> = {
-      ArrowDown: down,
-      ArrowUp: up,
-      j: down,
-      k: up,
+      ArrowDown: () => go(rows[here + 1]),
+      ArrowUp: () => go(rows[here - 1]),
       Home: () => go(rows[0]),
       End: () => go(rows.at(-1)),
       ArrowLeft: () => (selected && isOpen ? toggle(selected) : go(selected?.parent)),
       ArrowRight: () => (selected && folds.has(selected.key) ? toggle(selected) : go(selected?.children[0])),
-      Escape: () => onSelect(undefined),
     };
     const action = actions[press.key];
     if (!action || press.altKey || press.ctrlKey || press.metaKey) return;

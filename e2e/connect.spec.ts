@@ -13,12 +13,12 @@ async function openConnect(page: Page): Promise<void> {
   await expect(page.getByLabel('Drop files here')).toBeEnabled();
 }
 
-test("the empty state's curl line works when pasted", async ({ visitor: page, emptyServer }) => {
+test("the empty state's curl command works when pasted", async ({ visitor: page, emptyServer }) => {
   await signIn(page, emptyServer);
   await page.getByRole('button', { name: 'Create a key' }).click();
   await expect(page.getByRole('figure', { name: 'key' })).toBeVisible();
 
-  const line = await page.getByRole('figure', { name: 'curl line' }).innerText();
+  const line = await page.getByRole('figure', { name: 'curl command' }).innerText();
   const { stdout } = await promisify(exec)(line, { env: { ...process.env, no_proxy: '127.0.0.1' } });
   expect(JSON.parse(stdout)).toMatchObject({ stored: 3, errors: [] });
 

@@ -20,6 +20,18 @@ test('markup stays text, hidden characters show, and an unsafe source is no link
   }
 });
 
+test("a hidden character in an agent's id shows in the administration log and the command palette", async ({
+  page,
+  server,
+}) => {
+  await server.call('PUT', `/api/v1/agents/${encodeURIComponent('look\u200Balike')}`, { trust: 'peer' });
+  await visit(page, '/p/default/administration');
+  await expect(page.getByRole('list', { name: 'Changes' })).toContainText('lookU+200Balike');
+  await page.keyboard.press('Control+k');
+  await page.getByRole('dialog').getByRole('combobox').fill('alike');
+  await expect(page.getByRole('option', { name: 'look⟨U+200B⟩alike' })).toBeVisible();
+});
+
 test('right-to-left text runs right to left, and keeps its joiners', async ({ page, server }) => {
   const text = 'من می\u200Cخواهم این مرحله را رد کنم.';
   await post(server, '/events', [{ type: 'message', id: 'm', task: 'persian', from: 'עוזר', to: 'planner', text }]);

@@ -41,7 +41,6 @@ test('a dropped file shows its progress, and then its report', async ({ page }, 
   await expect(item.getByRole('progressbar')).toHaveAttribute(
     'aria-valuetext',
     /^Read [\d.]+ KiB of [\d.]+ KiB, 3,000 events$/,
-    { timeout: 30_000 },
   );
   await expectAccessible(page);
   release();
@@ -103,10 +102,8 @@ test("an exporter's first spans, and its failures, show without a reload", async
   await expect(region(page, 'Refused')).toContainText('Nothing was refused');
   await Promise.all([send('{'), send('{'), send('{}', 'Bearer mistyped')]);
   await post(server, '/events', [{ type: 'message' }]);
-  await expect(region(page, 'Refused')).toContainText(/JSON.*whole request \(400\).*2 times/, { timeout: 15_000 });
-  await expect(region(page, 'Refused')).toContainText('id: is required', { timeout: 15_000 });
-  await expect(region(page, 'Without a valid key')).toContainText('not one that this server issued', {
-    timeout: 15_000,
-  });
+  await expect(region(page, 'Refused')).toContainText(/JSON.*whole request \(400\).*2 times/);
+  await expect(region(page, 'Refused')).toContainText('id: is required');
+  await expect(region(page, 'Without a valid key')).toContainText('not one that this server issued');
   await expectAccessible(page);
 });

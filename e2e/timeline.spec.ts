@@ -96,6 +96,27 @@ test('a cause far above its change is one click away', async ({ page, server }) 
   await expect(page.getByRole('option')).toHaveCount(3);
 });
 
+test('a sender that is shut out for its many messages is shown with no count of attempts', async ({ page, server }) => {
+  const task = 'talkative';
+  const message = { type: 'message', task, from: 'builder', to: 'planner' };
+  await post(server, '/events', [
+    { type: 'plan', id: 'plan', task, by: 'planner', steps: [{ title: 'Test' }] },
+    { ...message, id: 'claim', text: 'The mirror is down.', claim: { kind: 'fact', subject: 'mirror' } },
+    {
+      type: 'verification',
+      id: 'check',
+      task,
+      message: 'claim',
+      by: 'planner',
+      outcome: 'refuted',
+      source: 'https://status.example/',
+    },
+    ...Array.from({ length: 110 }, (_, n) => ({ ...message, id: `m${n}`, text: `Report ${n}` })),
+  ]);
+  await openTask(page, task, '?event=m109');
+  await expect(page.getByRole('option', { selected: true })).toHaveText(/Flagged · request closed$/);
+});
+
 test('a page of events that fails to load can be tried again', async ({ page, server }) => {
   const note = { type: 'message', task: 'interrupted', from: 'a', to: 'a', text: 'A note' };
   await post(

@@ -3,7 +3,7 @@ import type { AdministrationEntry } from '@/lib/protocol/people.ts';
 import { plural, words } from '../ui/wording.ts';
 
 /** What follows the actor's name. */
-export type Sentence = [verb: string, subject?: string, rest?: string];
+type Sentence = [verb: string, subject?: string, rest?: string];
 
 type Fields = Record<string, string | undefined>;
 type Change = { name: string; now: Fields; before?: Fields; isOwn: boolean };

@@ -1,5 +1,5 @@
 /** A stretch of text. If `hidden`, it describes characters that draw nothing or that reorder their neighbours. */
-export type Piece = { text: string; hidden: boolean; offset: number };
+type Piece = { text: string; hidden: boolean; offset: number };
 
 const INVISIBLE = String.raw`[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]`;
 

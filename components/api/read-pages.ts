@@ -1,6 +1,6 @@
 import type { Page } from '@/lib/protocol/views.ts';
 
-export type PageReader<Item> = (cursor?: string) => Promise<Page<Item>>;
+type PageReader<Item> = (cursor?: string) => Promise<Page<Item>>;
 
 /** Each page of a list, from the one at `cursor`, or the first, to the last. */
 export async function* pagesOf<Item>(read: PageReader<Item>, cursor?: string): AsyncGenerator<Page<Item>> {

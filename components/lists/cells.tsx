@@ -13,7 +13,7 @@ import { Time } from '../ui/time.tsx';
 import { FacetValue } from './facet-value.tsx';
 
 /** `id` is the row's key, as the table needs it. */
-export type TableRow = { id: string; row: ListRow };
+type TableRow = { id: string; row: ListRow };
 
 export const SelectionContext = createContext<{ selected?: ListRow; isOpen: boolean; select(row: ListRow): void }>({
   isOpen: false,

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useHighlight } from '../ui/use-highlight.ts';
 import { formatCount } from '../ui/wording.ts';
 
-export type Choice = { value: string; name: string; count?: number };
+type Choice = { value: string; name: string; count?: number };
 
 type Props = {
   label: string;

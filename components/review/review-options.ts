@@ -5,7 +5,7 @@ import type { Entry, RequestDetail, RequestMessage } from '@/lib/protocol/views.
 import { revealAsString, startOf } from '../agent-text/reveal.ts';
 import { words } from '../ui/wording.ts';
 
-export type EventChoice = { id: string; label: string };
+type EventChoice = { id: string; label: string };
 
 export type FormAction = ReviewAction | 'verify';
 

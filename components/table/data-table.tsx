@@ -19,7 +19,7 @@ import { useKey } from '../ui/use-key.ts';
 const features = tableFeatures({ rowSortingFeature, columnMeta: {} as { className?: string } });
 export type Features = typeof features;
 
-export type Sort = SortingState[number];
+type Sort = SortingState[number];
 
 type Props<Row extends RowData> = {
   label: string;

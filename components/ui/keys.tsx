@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-export type KeyHint = { keys: string[]; does: string };
+type KeyHint = { keys: string[]; does: string };
 
 export function Key({ children }: { children: string }): ReactNode {
   return (

@@ -1,17 +1,22 @@
 'use client';
 
 import {
+  Archive,
+  BellRing,
   Bot,
   ChevronRight,
   Download,
+  Eraser,
   FolderPen,
   KeyRound,
+  Lock,
   LogIn,
   type LucideIcon,
   Mail,
   Scale,
   Settings2,
   ShieldBan,
+  ShieldCheck,
   User,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -22,14 +27,19 @@ import type { AdministrationEntry } from '@/lib/protocol/people.ts';
 
 const ICONS: Record<string, LucideIcon> = {
   agent: Bot,
+  alert_endpoint: BellRing,
+  erasure: Eraser,
   export: Download,
+  hold: Lock,
   invitation: Mail,
   key: KeyRound,
   member: User,
   policy: Scale,
   project: FolderPen,
   quarantine: ShieldBan,
+  retention: Archive,
   sign_in_link: LogIn,
+  signing_key: ShieldCheck,
 };
 
 function Value({ text }: { text?: string }): ReactNode {
@@ -87,8 +97,9 @@ export function EntryRow({ entry }: { entry: AdministrationEntry }): ReactNode {
           <Icon className="mt-[3px] text-faint" />
           <span className="wrap-anywhere min-w-0 flex-1 text-soft">
             {entry.actor.kind === 'key' && 'The key '}
-            <bdi className="font-medium text-ink">{entry.actor.name}</bdi> {verb}{' '}
-            {subject && <bdi className="font-medium text-ink">{subject}</bdi>} {rest}
+            <AgentText text={entry.actor.name} className="font-medium text-ink" /> {verb}{' '}
+            {subject && <AgentText text={subject} className="font-medium text-ink" />}{' '}
+            {rest && <AgentText text={rest} />}
           </span>
           <span className="text-faint text-xs leading-5">
             <Time at={entry.at} format="ago" />

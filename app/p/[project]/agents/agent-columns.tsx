@@ -51,7 +51,7 @@ export const agentColumns = column.columns([
   column.accessor('record.refuted', {
     id: 'refuted',
     header: 'Refuted',
-    meta: { className: FIGURE },
+    meta: { className: `${FIGURE} max-sm:w-20 max-sm:pr-4` },
     cell: ({ row }) => <Count of={row.original.record.refuted} className="font-medium text-bad" />,
   }),
   column.accessor('record.reach', {

@@ -56,7 +56,7 @@ export function AgentsScreen({ agents: { items, next } }: { agents: Page<AgentSu
               segments={[
                 { value: 'all', label: 'All' },
                 { value: 'registered', label: 'Registered' },
-                { value: 'unregistered', label: 'Only seen' },
+                { value: 'unregistered', label: 'Not registered' },
                 { value: 'quarantined', label: 'Quarantined' },
               ]}
               onChange={(value) => setFilters({ standing: value === 'all' ? null : value, cursor: null })}

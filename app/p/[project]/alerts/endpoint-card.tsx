@@ -62,9 +62,9 @@ export function EndpointCard({ endpoint, secret, onSecret }: Props): ReactNode {
         <Badge look="outlined">{FORMAT_NAMES[endpoint.format]}</Badge>
         <span className="mr-auto truncate font-mono text-faint text-xs">{endpoint.host}</span>
         {isAdmin && (
-          <div className="flex flex-wrap sm:gap-1">
+          <div className="-mr-2 flex flex-wrap sm:gap-1">
             <Button busy={testing.busy} onClick={() => testing.run()}>
-              {!testing.busy && <Send />} Send a test
+              {!testing.busy && <Send className="max-sm:hidden" />} Send a test
             </Button>
             <Button look="quiet" onClick={() => setStep('change')}>
               Change

@@ -1,8 +1,9 @@
 'use client';
 
-import { FileUp, type LucideIcon, Play, Radio, Terminal } from 'lucide-react';
+import { FileUp, type LucideIcon, Play, Radio, ShieldCheck, Terminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useProject } from '@/components/api/project-context.tsx';
+import { CodeBlock } from '@/components/ui/code-block.tsx';
 import { Notice } from '@/components/ui/notice.tsx';
 import { useHydrated } from '@/components/ui/use-hydrated.ts';
 import { type CreatedKey, CreateKey } from './create-key.tsx';
@@ -62,11 +63,25 @@ export function Connect({ title, serverOrigin }: { title: string; serverOrigin: 
             <LoadDemo />
           </Way>
           <Way
+            icon={ShieldCheck}
+            title="Guard your agents"
+            about="To stop a change before it happens, put the SDK or the A2A proxy between your agents."
+          >
+            <p className="text-soft">
+              Both find this server by these settings. The manual goes on in{' '}
+              <code className="text-xs">docs/guarding.md</code>.
+            </p>
+            <CodeBlock
+              name="guard settings"
+              code={`export HEARSAY_URL="${origin}"\nexport HEARSAY_KEY="${created?.key ?? '<a runtime key>'}"`}
+            />
+          </Way>
+          <Way
             icon={Terminal}
             title="Send events"
             about={
               <>
-                With a key, paste the line into a shell. The{' '}
+                With a key, paste the command into a shell. The{' '}
                 <a href="/api/openapi.json" className="link underline">
                   OpenAPI document
                 </a>{' '}

@@ -18,9 +18,14 @@ const EVENTS: SentEvent[] = [
   { type: 'plan', id: 'p2', task, by: 'planner', steps: [{ title: 'Ship' }] },
 ];
 
-function curlLine(origin: string, key: string): string {
-  const headers = `-H "Authorization: Bearer ${key}" -H "Content-Type: application/json"`;
-  return `curl "${origin}${apiPath(['events'])}" ${headers} -d '${JSON.stringify(EVENTS)}'`;
+function curlCommand(origin: string, key: string): string {
+  return [
+    `curl "${origin}${apiPath(['events'])}" \\`,
+    `  -H "Authorization: Bearer ${key}" \\`,
+    `  -H "Content-Type: application/json" -d '[`,
+    EVENTS.map((event) => `  ${JSON.stringify(event)}`).join(',\n'),
+    "]'",
+  ].join('\n');
 }
 
 function Arrival(): ReactNode {
@@ -43,7 +48,7 @@ function Arrival(): ReactNode {
 export function FirstEvents({ origin, apiKey }: { origin: string; apiKey?: string }): ReactNode {
   return (
     <>
-      <CodeBlock name="curl line" code={curlLine(origin, apiKey ?? '$HEARSAY_KEY')} />
+      <CodeBlock name="curl command" code={curlCommand(origin, apiKey ?? '$HEARSAY_KEY')} />
       {apiKey && <Arrival />}
     </>
   );

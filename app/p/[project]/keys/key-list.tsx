@@ -2,6 +2,7 @@
 
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { AgentCode } from '@/components/agent-text/agent-text.tsx';
 import { useProject } from '@/components/api/project-context.tsx';
 import { useChange } from '@/components/api/use-change.ts';
 import { PagedColumn } from '@/components/table/paged-column.tsx';
@@ -33,7 +34,7 @@ function KeyRow({
     <>
       <Badge tone={role === 'admin' && !revokedAt ? 'warn' : 'neutral'}>{capitalised(role)}</Badge>
       {orphaned && <Badge tone="warn">Its maker is no longer an admin</Badge>}
-      {agent && <bdi className="font-mono text-soft text-xs">{agent}</bdi>}
+      {agent && <AgentCode text={agent} className="text-soft" />}
     </>
   );
   const detail = (

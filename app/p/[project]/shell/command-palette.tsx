@@ -4,6 +4,7 @@ import { Command } from 'cmdk';
 import { CornerDownLeft, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
+import { revealAsString } from '@/components/agent-text/reveal.ts';
 import type { Project } from '@/components/api/project-context.tsx';
 import { useHighlight } from '@/components/ui/use-highlight.ts';
 import { useCommands } from './use-commands.ts';
@@ -51,8 +52,8 @@ export function CommandPalette({ projects, onClose }: { projects: Project[]; onC
                       className="group flex h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 data-[selected=true]:bg-selected"
                     >
                       <Icon className="text-faint" />
-                      <bdi className="max-w-[70%] shrink-0 truncate">{name}</bdi>
-                      <bdi className="grow truncate text-faint">{detail}</bdi>
+                      <bdi className="max-w-[70%] shrink-0 truncate">{revealAsString(name)}</bdi>
+                      <bdi className="grow truncate text-faint">{detail && revealAsString(detail)}</bdi>
                       <CornerDownLeft className="invisible text-faint group-data-[selected=true]:visible" />
                     </Command.Item>
                   ))}

@@ -29,7 +29,7 @@ export type Section = {
   keywords: string;
   adminOnly?: true;
 };
-export type SectionGroup = { heading?: string; sections: Section[] };
+type SectionGroup = { heading?: string; sections: Section[] };
 
 const GROUPS: SectionGroup[] = [
   {

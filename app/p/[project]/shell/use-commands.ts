@@ -22,8 +22,8 @@ import { pagePaths } from '@/lib/protocol/paths.ts';
 import type { Page, TaskSummary } from '@/lib/protocol/views.ts';
 import { sectionGroupsFor } from './sections.ts';
 
-export type PaletteCommand = { key: string; icon: LucideIcon; name: string; detail?: string; run: () => void };
-export type CommandGroup = { heading: string; commands: PaletteCommand[] };
+type PaletteCommand = { key: string; icon: LucideIcon; name: string; detail?: string; run: () => void };
+type CommandGroup = { heading: string; commands: PaletteCommand[] };
 
 const MOST_FOUND = 5;
 const THEMES = { light: Sun, dark: Moon, system: Monitor };

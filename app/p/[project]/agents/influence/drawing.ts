@@ -9,7 +9,7 @@ const MOST = { agents: 20, edges: 26 };
 const LANE = 6;
 
 type Point = { x: number; y: number };
-export type Drawing = {
+type Drawing = {
   width: number;
   height: number;
   nodes: (Point & { id: string })[];

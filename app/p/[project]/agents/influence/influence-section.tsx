@@ -99,7 +99,7 @@ export function InfluenceSection({ agent }: { agent?: string }): ReactNode {
                 <th className="text-start">From</th>
                 <th className="text-start">To</th>
                 {['Reach', 'By relay', 'Messages', 'Refuted'].map((name) => (
-                  <th key={name} className="w-16 text-end sm:w-24 max-sm:even:hidden">
+                  <th key={name} className="w-18 text-end sm:w-24 max-sm:even:hidden">
                     {name}
                   </th>
                 ))}

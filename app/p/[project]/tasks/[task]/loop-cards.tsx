@@ -44,13 +44,13 @@ export function LoopCard({ loop }: { loop: Loop }): ReactNode {
                     type="button"
                     title="Show in the timeline"
                     onClick={() => select(entry.event.id)}
-                    className="grid w-full grid-cols-[5rem_minmax(0,1fr)] items-baseline gap-x-3 px-4 py-2 text-start -outline-offset-2 hover:bg-canvas sm:grid-cols-[5rem_minmax(0,1fr)_auto]"
+                    className="grid w-full grid-cols-1 items-baseline gap-x-3 px-4 py-2 text-start -outline-offset-2 hover:bg-canvas sm:grid-cols-[5rem_minmax(0,1fr)_auto]"
                   >
                     <span className="text-faint text-xs tabular-nums">
                       event {formatCount(history.positionOf(entry.event.id) + 1)}
                     </span>
                     <MarkedText text={excerptText(entry)} marks={marksIn(entry.event.text, shared)} />
-                    <span className="flex items-center gap-2 text-faint text-xs tabular-nums max-sm:col-start-2">
+                    <span className="flex items-center gap-2 text-faint text-xs tabular-nums">
                       {isFlagged(entry.decision) && <StatusBadge entry={entry} mode={task.mode} />}
                       {score === undefined ? (entry === first ? 'first' : 'same request') : `score ${score.toFixed(2)}`}
                     </span>

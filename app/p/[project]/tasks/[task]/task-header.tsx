@@ -41,7 +41,7 @@ export function TaskHeader({ selected }: { selected: Entry | undefined }): React
             prefetch={false}
             className={`${buttonClass('quiet')} -my-1 ml-auto text-xs`}
           >
-            <FileText /> <span className="max-sm:sr-only">Incident report</span>
+            <FileText /> <span className="max-sm:sr-only lg:max-xl:sr-only">Incident report</span>
           </Link>
           <TaskErasureControls />
         </div>
@@ -51,7 +51,7 @@ export function TaskHeader({ selected }: { selected: Entry | undefined }): React
           </p>
         )}
       </div>
-      <div className="h-14 w-104 shrink-0 px-4 pt-1 max-md:hidden 2xl:w-120">
+      <div className="h-14 w-80 shrink-0 px-4 pt-1 max-lg:hidden xl:w-104 2xl:w-120">
         <ActivityStrip selected={selected} />
       </div>
     </div>

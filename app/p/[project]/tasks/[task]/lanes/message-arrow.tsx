@@ -7,6 +7,8 @@ import { NoText } from '@/components/events/no-text.tsx';
 import { statusOf } from '@/components/events/status.ts';
 import { TrustBadge } from '@/components/events/trust-badge.tsx';
 import { words } from '@/components/ui/wording.ts';
+import type { Decision } from '@/lib/protocol/decision.ts';
+import type { Mode } from '@/lib/protocol/events.ts';
 import { useTask } from '../task-context.ts';
 import { between } from './geometry.ts';
 
@@ -17,6 +19,17 @@ function verdictPlace(start: number, end: number): CSSProperties {
   if (after >= along && after >= before) return between(end, 1);
   if (before >= along) return { ...between(0, start), justifyContent: 'end' };
   return { ...between(start, end), justifyContent: 'center', paddingInline: 36 };
+}
+
+/** Why a message was stopped or flagged, and how far its request had got. */
+function detailsOf({ verdict, reason, request }: Decision, mode: Mode): string[] {
+  const isClosed = verdict === 'closed';
+  // A sender can be shut out for its many messages, and then its count of failures explains nothing.
+  const isCounted = request && request.attempts >= (isClosed ? request.cap : 1);
+  return [
+    ...(isClosed && mode === 'guarded' ? [] : [words(reason)]),
+    ...(isCounted ? [`${request.attempts} of ${request.cap} attempts`] : []),
+  ];
 }
 
 type Props = { entry: EntryOf<'message'>; from: number; to: number };
@@ -67,13 +80,7 @@ export function MessageArrow({ entry, from, to }: Props): ReactNode {
         <div className="absolute top-7 flex px-2" style={verdictPlace(start, end)}>
           <span className="truncate bg-(--row) px-1 text-2xs text-tone">
             <b className="font-semibold">{label}</b>
-            {flagged &&
-              decision &&
-              (mode === 'observed' || decision.verdict !== 'closed') &&
-              ` · ${words(decision.reason)}`}
-            {flagged &&
-              !!decision?.request?.attempts &&
-              ` · ${decision.request.attempts} of ${decision.request.cap} attempts`}
+            {decision && flagged && detailsOf(decision, mode).map((detail) => ` · ${detail}`)}
           </span>
         </div>
       )}

@@ -2,7 +2,7 @@
 import type { EventType } from '../protocol/events.ts';
 import type { Sql } from './sql.ts';
 
-/** Event ids have JSON's escapes, as they are stored. Decisions, values and actors are JSON text. */
+/** Event ids have JSON's escapes, as they are stored. Decisions, values and actors are JSON text, and times milliseconds. */
 export type EventEntry = {
   kind: 'event';
   task: string;
@@ -11,7 +11,7 @@ export type EventEntry = {
   type: EventType;
   /** A 64-bit integer. */
   place: string;
-  receivedAt: Date;
+  receivedAt: number;
   settingsVersion: number;
   sentBy: string;
   viaAgentKey: boolean;
@@ -30,7 +30,7 @@ export type DecisionEntry = {
   task: string;
   seq: number;
   eventId: string;
-  decidedAt: Date;
+  decidedAt: number;
   salt: Buffer | null;
   decision: string;
 };
@@ -40,7 +40,7 @@ export type WithdrawalEntry = {
   seq: number;
   eventId: string;
   eventSeq: number;
-  withdrawnAt: Date;
+  withdrawnAt: number;
 };
 export type SettingEntry = {
   kind: 'setting';
@@ -49,7 +49,7 @@ export type SettingEntry = {
   name: string;
   value: string;
   actor: string;
-  createdAt: Date;
+  createdAt: number;
 };
 
 /** `missing` has a position and no row: someone has gone round the triggers. */
@@ -64,15 +64,18 @@ export type LogEntry = { position: number } & (
 /** A read ends early past this many bytes, since a thousand entries may be gigabytes. */
 const READ_BYTES = 8 * 1024 * 1024;
 
+/** An expression for a time as a number, which the driver reads several times as fast as a date. */
+export const inMilliseconds = (time: string): string => `round(date_part('epoch', ${time}) * 1000)`;
+
 type Source = { table: string; seq: string; columns: string; bytes: string; match?: string };
 
 function eventSource(table: string, bodies: boolean): Source {
   return {
     table,
     seq: 'seq',
-    columns: `'event' AS kind, task, seq, id, type, place, received_at AS "receivedAt", settings_version AS "settingsVersion",
-      sent_by AS "sentBy", via_agent_key AS "viaAgentKey", hash, salt, ${bodies ? 'body' : 'NULL AS body'}, decision,
-      ${table !== 'events'} AS withdrawn`,
+    columns: `'event' AS kind, task, seq, id, type, place, ${inMilliseconds('received_at')} AS "receivedAt",
+      settings_version AS "settingsVersion", sent_by AS "sentBy", via_agent_key AS "viaAgentKey",
+      hash, salt, ${bodies ? 'body' : 'NULL AS body'}, decision, ${table !== 'events'} AS withdrawn`,
     bytes: `coalesce(octet_length(decision), 0)${bodies ? ' + coalesce(octet_length(body), 0)' : ''}`,
   };
 }
@@ -84,21 +87,22 @@ function sourcesOf(bodies: boolean): Source[] {
     {
       table: 'later_decisions',
       seq: 'seq',
-      columns: `'decision' AS kind, task, seq, event_id AS "eventId", decided_at AS "decidedAt", salt, decision`,
+      columns: `'decision' AS kind, task, seq, event_id AS "eventId", ${inMilliseconds('decided_at')} AS "decidedAt", salt, decision`,
       bytes: 'octet_length(decision)',
     },
     {
       table: 'settings',
       seq: 'version',
       match: `covering_task = ''`,
-      columns: `'setting' AS kind, version, kind AS setting, name, value, actor, created_at AS "createdAt"`,
+      columns: `'setting' AS kind, version, kind AS setting, name, value, actor, ${inMilliseconds('created_at')} AS "createdAt"`,
       bytes: 'octet_length(value)',
     },
     eventSource('withdrawn_events', bodies),
     {
       table: 'withdrawn_events',
       seq: 'withdrawn_seq',
-      columns: `'withdrawal' AS kind, task, withdrawn_seq AS seq, id AS "eventId", seq AS "eventSeq", withdrawn_at AS "withdrawnAt"`,
+      columns: `'withdrawal' AS kind, task, withdrawn_seq AS seq, id AS "eventId", seq AS "eventSeq",
+        ${inMilliseconds('withdrawn_at')} AS "withdrawnAt"`,
       bytes: '0',
     },
   ];

@@ -88,7 +88,7 @@ export class Batch {
     if (!body) return void this.erased.add(keyOf(task, id));
     const event = parseEvent(body);
     const mode = this.modes.get(event.task) as Mode;
-    const at = mode === 'observed' && event.at ? millisecondsOf(event.at) : receivedAt.getTime();
+    const at = mode === 'observed' && event.at ? millisecondsOf(event.at) : receivedAt;
     const standing = { position, at, event, mode, decision: decision ? JSON.parse(decision) : undefined };
     this.known.set(keyOf(task, id), standing);
   }

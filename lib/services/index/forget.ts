@@ -1,13 +1,12 @@
 import type { LogRow } from '../../store/erasure/log-rows.ts';
 import { lockFollower } from '../../store/followers.ts';
 import { positionsInTask } from '../../store/index/sources.ts';
-import { inOrder, type Postings } from '../../store/search/pages.ts';
 import { addPostings, dropPostings } from '../../store/search/runs.ts';
-import { trigramsOf } from '../../store/search/terms.ts';
+import type { Postings } from '../../store/search/pages.ts';
 import type { Sql } from '../../store/sql.ts';
 import { giveWay } from '../pace/give-way.ts';
 import { indexer } from './indexer.ts';
-import { postingsOf } from './text.ts';
+import { postTaskId, postText } from './text.ts';
 
 /** `left` is all of a task's rows as an erasure leaves them, in order, and `changed` those that it changed. */
 export type Rewritten = { task: string; changed: LogRow[]; left: LogRow[] };
@@ -19,8 +18,7 @@ export type Rewritten = { task: string; changed: LogRow[]; left: LogRow[] };
 export async function forgetText(sql: Sql, projectId: number, tasks: Rewritten[]): Promise<void> {
   await lockFollower(sql, projectId, indexer.name);
   const dropped: number[] = [];
-  const kept: Parameters<typeof postingsOf>[1] = [];
-  const firsts: [task: string, position: number][] = [];
+  const kept: Postings = new Map();
   for (const { task, changed, left } of tasks) {
     const ids = new Set(changed.map(({ id }) => id));
     const rows = left.filter(({ id, body }) => body && ids.has(id));
@@ -35,17 +33,12 @@ export async function forgetText(sql: Sql, projectId: number, tasks: Rewritten[]
       const position = positions.get(seq);
       if (position === undefined) continue;
       dropped.push(position);
-      if (seq === 1) firsts.push([task, position]);
+      if (seq === 1) postTaskId(kept, task, position);
       if (table === 'events')
-        kept.push({ position, event: JSON.parse(String(body)), decision: JSON.parse(latest.get(id) ?? 'null') });
+        postText(kept, { position, event: JSON.parse(String(body)), decision: JSON.parse(latest.get(id) ?? 'null') });
       await giveWay();
     }
   }
   await dropPostings(sql, projectId, dropped, giveWay);
-
-  const postings: Postings = await postingsOf([], kept);
-  // A task is found by its id at its first entry.
-  for (const [task, position] of firsts)
-    for (const term of trigramsOf(task)) postings.set(term, inOrder([...(postings.get(term) ?? []), position]));
-  await addPostings(sql, projectId, postings, giveWay);
+  await addPostings(sql, projectId, kept, giveWay);
 }

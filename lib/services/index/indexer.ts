@@ -2,6 +2,7 @@ import { lockFollower, moveFollower } from '../../store/followers.ts';
 import { classify } from '../../store/index/classify.ts';
 import { noteTasks } from '../../store/index/sources.ts';
 import { addRows, removeRows } from '../../store/index/write-rows.ts';
+import type { Postings } from '../../store/search/pages.ts';
 import { addPostings } from '../../store/search/runs.ts';
 import { lagOf } from '../../store/sequence.ts';
 import type { Sql } from '../../store/sql.ts';
@@ -9,7 +10,7 @@ import { catchUpLog, type Follower } from '../follow.ts';
 import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { Batch } from './batch.ts';
-import { postingsOf } from './text.ts';
+import { postTaskId, postText } from './text.ts';
 
 /** A reader waits for the index when it is no further behind than this. */
 const MOST_AWAITED_ENTRIES = 5000;
@@ -32,7 +33,15 @@ export const indexer: Follower = {
       classes: decision ? classify({ event, decision, mode, settlement }) : [],
     }));
     await addRows(sql, projectId, rows);
-    await addPostings(sql, projectId, await postingsOf(entries, changed), giveWay);
+
+    const postings: Postings = new Map();
+    for (const entry of entries) if (entry.kind === 'event' && entry.seq === 1) postTaskId(postings, entry.task, entry.position);
+    for (const standing of changed) {
+      await giveWay();
+      // Of an earlier event, only a plan change's text can have changed.
+      if (standing.position >= start || standing.event.type === 'plan') postText(postings, standing);
+    }
+    await addPostings(sql, projectId, postings, giveWay);
   },
 };
 

@@ -4,7 +4,7 @@ import { factKey } from '../../guard/state.ts';
 import type { Mode } from '../../protocol/events.ts';
 import { storedKey } from '../facts.ts';
 import { eventWithId, LATEST_DECISION } from '../log.ts';
-import type { WithdrawalEntry } from '../project-log.ts';
+import { inMilliseconds, type WithdrawalEntry } from '../project-log.ts';
 import { escapeId, rowWithKey, type Sql } from '../sql.ts';
 import { positionOf } from './positions.ts';
 
@@ -14,7 +14,7 @@ export type PlacedEvent = EventKey & {
   position: number;
   body: Buffer | null;
   decision: string | null;
-  receivedAt: Date;
+  receivedAt: number;
 };
 
 /** Copies the tasks' sizes to `task_sizes`, and returns their modes. */
@@ -36,7 +36,7 @@ export async function readPlacedEvents(sql: Sql, projectId: number, keys: EventK
   if (keys.length === 0) return [];
   const { rows } = await sql.query<PlacedEvent>(
     `SELECT ${positionOf('events.task', 'events.seq')}::float8 AS position, events.task, events.id, body,
-            ${LATEST_DECISION} AS decision, received_at AS "receivedAt"
+            ${LATEST_DECISION} AS decision, ${inMilliseconds('received_at')} AS "receivedAt"
      FROM unnest($2::text[], $3::text[]) AS wanted (task, id), ${eventWithId('wanted.task', 'wanted.id')}`,
     [projectId, keys.map(({ task }) => task), keys.map(({ id }) => escapeId(id))],
   );

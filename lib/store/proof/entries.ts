@@ -7,6 +7,8 @@ import { rowWithKey, type Sql } from '../sql.ts';
 type Erased = { erasedBy: number; decisionHash: Buffer | null };
 type Erasable = (EventEntry | DecisionEntry) & { position: number };
 
+const isoOf = (time: number): string => new Date(time).toISOString();
+
 const isErasable = (row: LogEntry): row is Erasable => row.kind === 'event' || row.kind === 'decision';
 
 /** By position, for the rows that have no salt. */
@@ -34,7 +36,7 @@ function openErasable(log: string, row: Erasable, erased: Erased | undefined): O
     null;
   const entry: Entry =
     row.kind === 'decision'
-      ? { kind: 'decision', log, position, task, seq, id: row.eventId, at: row.decidedAt.toISOString(), decisionHash }
+      ? { kind: 'decision', log, position, task, seq, id: row.eventId, at: isoOf(row.decidedAt), decisionHash }
       : {
           kind: 'event',
           log,
@@ -42,7 +44,7 @@ function openErasable(log: string, row: Erasable, erased: Erased | undefined): O
           task,
           seq,
           id: row.id,
-          at: row.receivedAt.toISOString(),
+          at: isoOf(row.receivedAt),
           type: row.type,
           place: row.place,
           sentBy: row.sentBy,
@@ -61,7 +63,7 @@ function open(log: string, row: LogEntry, erased: Erased | undefined): OpenedEnt
   if (row.kind === 'withdrawal') {
     const { task, seq, eventId: id, eventSeq, withdrawnAt } = row;
     return {
-      entry: { kind: 'withdrawal', log, position, task, seq, id, eventSeq, at: withdrawnAt.toISOString() },
+      entry: { kind: 'withdrawal', log, position, task, seq, id, eventSeq, at: isoOf(withdrawnAt) },
       content: {},
     };
   }
@@ -71,7 +73,7 @@ function open(log: string, row: LogEntry, erased: Erased | undefined): OpenedEnt
       kind: 'administration',
       log,
       position,
-      at: createdAt.toISOString(),
+      at: isoOf(createdAt),
       settingsVersion: version,
       type: setting,
       name,

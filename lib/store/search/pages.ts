@@ -1,7 +1,7 @@
 // A page is a base position, then for each term its four bytes, the gaps between its positions, and a zero.
 // Numbers take seven bits a byte, so a common word costs about a byte for each message that has it.
 
-/** By term: the log positions of the events that have it, ascending. */
+/** By term: the log positions of the events that have it. */
 export type Postings = Map<number, number[]>;
 
 /** Keyed by its first posting. `position` is 0 unless that term began on an earlier page. */
@@ -12,6 +12,15 @@ const PAGE_BYTES = 1900;
 /** A term, the longest number and a zero. */
 const LONGEST_STEP = 4 + 8 + 1;
 
+export function addPosting(postings: Postings, term: number, position: number): void {
+  const positions = postings.get(term);
+  if (!positions) postings.set(term, [position]);
+  else if (positions[positions.length - 1] !== position) positions.push(position);
+}
+
+/** The page that is being written. */
+const draft = Buffer.alloc(PAGE_BYTES);
+
 function writeNumber(into: Buffer, value: number, start: number): number {
   let at = start;
   let rest = value;
@@ -20,32 +29,27 @@ function writeNumber(into: Buffer, value: number, start: number): number {
   return at + 1;
 }
 
-/** In order of term and position. `low` is no greater than any position. */
+/** In order of term and position, each once. `low` is no greater than any position. */
 export function encodePages(postings: Postings, low: number): PostingsPage[] {
   const pages: PostingsPage[] = [];
-  let bytes = Buffer.alloc(0);
+  let first: Omit<PostingsPage, 'postings'> | undefined;
   let at = 0;
-  const closePage = (): void => {
-    const page = pages.at(-1);
-    if (page) page.postings = bytes.subarray(0, at);
-  };
   for (const term of Int32Array.from(postings.keys()).sort()) {
-    let previous: number | undefined;
-    for (const position of postings.get(term) as number[]) {
-      if (at + LONGEST_STEP > bytes.length) {
-        closePage();
-        bytes = Buffer.allocUnsafe(PAGE_BYTES);
-        pages.push({ term, position: previous === undefined ? 0 : position, postings: bytes });
-        at = writeNumber(bytes, low, 0);
-        previous = undefined;
+    let previous = low - 1;
+    for (const position of inOrder(postings.get(term) as number[])) {
+      if (!first || at + LONGEST_STEP > PAGE_BYTES) {
+        if (first) pages.push({ ...first, postings: Buffer.from(draft.subarray(0, at)) });
+        first = { term, position: previous < low ? 0 : position };
+        at = writeNumber(draft, low, 0);
+        previous = low - 1;
       }
-      if (previous === undefined) at = bytes.writeInt32BE(term, at);
-      at = writeNumber(bytes, position - (previous ?? low - 1), at);
+      if (previous < low) at = draft.writeInt32BE(term, at);
+      at = writeNumber(draft, position - previous, at);
       previous = position;
     }
-    bytes[at++] = 0;
+    draft[at++] = 0;
   }
-  closePage();
+  if (first) pages.push({ ...first, postings: Buffer.from(draft.subarray(0, at)) });
   return pages;
 }
 
@@ -79,7 +83,7 @@ export function decodePage(page: Buffer, into: Postings, only?: number): void {
   }
 }
 
-/** Runs seldom overlap, so lists that were appended from several are usually in order already. */
+/** Ascending, and each once. Most lists are so already. */
 export function inOrder(positions: number[]): number[] {
   for (let index = 1; index < positions.length; index++) {
     if ((positions[index] as number) <= (positions[index - 1] as number))

@@ -3,7 +3,7 @@
 import { binaryArray } from '../binary-array.ts';
 import { int8Array } from '../index/write-rows.ts';
 import type { Sql } from '../sql.ts';
-import { decodePage, encodePages, inOrder, type Postings, type PostingsPage } from './pages.ts';
+import { decodePage, encodePages, type Postings, type PostingsPage } from './pages.ts';
 
 export const SHARDS = 64;
 const RUNS_A_MERGE = 16;
@@ -26,8 +26,10 @@ function encodeRun({ shard, postings }: Run): {
 } {
   let [low, high] = [Number.POSITIVE_INFINITY, 0];
   for (const positions of postings.values()) {
-    low = Math.min(low, positions[0] as number);
-    high = Math.max(high, positions.at(-1) as number);
+    for (const position of positions) {
+      if (position < low) low = position;
+      if (position > high) high = position;
+    }
   }
   const pages = encodePages(postings, low);
   return { shard, low, high, pages, bytes: pages.reduce((total, page) => total + page.postings.length, 0) };
@@ -80,7 +82,6 @@ async function readRuns(sql: Sql, ids: string[], pause: Pause): Promise<Postings
     await pause();
     decodePage(page.postings, postings);
   }
-  for (const [term, positions] of postings) postings.set(term, inOrder(positions));
   return postings;
 }
 
@@ -96,7 +97,9 @@ async function deleteRuns(sql: Sql, projectId: number, ids: string[]): Promise<v
 
 function byShard(postings: Postings): Run[] {
   const runs = Array.from({ length: SHARDS }, (_, shard): Run => ({ shard, postings: new Map() }));
-  for (const [term, positions] of postings) runs[term % SHARDS]?.postings.set(term, positions);
+  postings.forEach((positions, term) => {
+ runs[term % SHARDS]?.postings.set(term, positions);
+});
   return runs;
 }
 

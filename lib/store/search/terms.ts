@@ -40,10 +40,12 @@ export function termsToSeek(corpus: 'message' | 'plan', phrases: Phrase[]): numb
 /** A task is found by any part of its id or goal, so its terms are each three characters in a row. */
 export function trigramsOf(text: string): number[] {
   const lower = text.toLowerCase().replaceAll('ς', 'σ');
-  return Array.from({ length: lower.length - 2 }, (_, at) => {
+  const terms: number[] = [];
+  for (let at = 0; at + 2 < lower.length; at++) {
     const first = extendHash(EMPTY_HASH, lower.charCodeAt(at));
-    return termOf('task', extendHash(extendHash(first, lower.charCodeAt(at + 1)), lower.charCodeAt(at + 2)));
-  });
+    terms.push(termOf('task', extendHash(extendHash(first, lower.charCodeAt(at + 1)), lower.charCodeAt(at + 2))));
+  }
+  return terms;
 }
 
 /** Spread over the whole of it. */

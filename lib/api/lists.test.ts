@@ -2,6 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { bucketSpan, CHARTS, queryBehind } from '../protocol/lists/charts.ts';
 import { LIST_NAMES } from '../protocol/lists/columns.ts';
+import { markerOf } from '../store/search/pages.ts';
 import { eachTerm } from '../store/search/terms.ts';
 import { note, ORIGIN, STEPS, setUpScratchApi, taskEvent } from './testing/scratch-api.ts';
 
@@ -181,8 +182,8 @@ describe('search', () => {
     const isHeld = async (word) => {
       const terms = [];
       eachTerm('message', word, (term) => terms.push(term));
-      const held = 'SELECT FROM search_pages WHERE term = $1 OR position(int4send($1) IN postings) > 0';
-      return (await database().pool.query(held, terms)).rowCount > 0;
+      const held = 'SELECT FROM search_pages WHERE term = $1 OR position($2::bytea IN postings) > 0';
+      return (await database().pool.query(held, [terms[0], markerOf(terms[0])])).rowCount > 0;
     };
     const forget = (event) => admin.ok('POST', 'erasures', { task: 'secretive', event, reason: 'Asked for.' });
     const texts = ['quokka routine', 'axolotl routine'].map((text, n) => note('secretive', `s${n}`, { text }));

@@ -3,6 +3,7 @@ import { JsonTraceSerializer } from '@opentelemetry/otlp-transformer';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
 import { readTables } from '../../store/backup/catalogue.ts';
 import type { Database } from '../../store/database/open.ts';
+import { markerOf } from '../../store/search/pages.ts';
 import { eachTerm } from '../../store/search/terms.ts';
 import { type Client, TestTask, taskEvent } from './scratch-api.ts';
 
@@ -22,8 +23,8 @@ export async function columnsWith({ pool }: Database, marker: string): Promise<s
   const terms: number[] = [];
   for (const corpus of ['message', 'plan'] as const) eachTerm(corpus, marker, (term) => terms.push(term));
   const { rowCount } = await pool.query(
-    'SELECT FROM search_pages, unnest($1::int4[]) AS sought WHERE position(int4send(sought) IN postings) > 0',
-    [terms],
+    'SELECT FROM search_pages, unnest($1::bytea[]) AS sought WHERE position(sought IN postings) > 0',
+    [terms.map(markerOf)],
   );
   return rowCount ? [...found, 'search_pages.postings'] : found;
 }

@@ -1,8 +1,8 @@
 import type { LogRow } from '../../store/erasure/log-rows.ts';
 import { lockFollower } from '../../store/followers.ts';
 import { positionsInTask } from '../../store/index/sources.ts';
-import { addPostings, dropPostings } from '../../store/search/runs.ts';
 import type { Postings } from '../../store/search/pages.ts';
+import { addPostings, dropPostings } from '../../store/search/runs.ts';
 import type { Sql } from '../../store/sql.ts';
 import { giveWay } from '../pace/give-way.ts';
 import { indexer } from './indexer.ts';

@@ -35,7 +35,8 @@ export const indexer: Follower = {
     await addRows(sql, projectId, rows);
 
     const postings: Postings = new Map();
-    for (const entry of entries) if (entry.kind === 'event' && entry.seq === 1) postTaskId(postings, entry.task, entry.position);
+    for (const entry of entries)
+      if (entry.kind === 'event' && entry.seq === 1) postTaskId(postings, entry.task, entry.position);
     for (const standing of changed) {
       await giveWay();
       // Of an earlier event, only a plan change's text can have changed.

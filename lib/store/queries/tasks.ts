@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Page, TaskQuery, TaskSummary } from '../../protocol/views.ts';
 import type { Database } from '../database/open.ts';
-import { tasksIfFew } from '../search/find-tasks.ts';
+import { entryAt } from '../index/positions.ts';
+import { findFewTasks } from '../search/find-tasks.ts';
 import { rowWithKey, type Sql } from '../sql.ts';
 import { decodeCursor, mapPage, toPage } from './cursor.ts';
 
@@ -36,12 +37,13 @@ export async function listTasks(sql: Sql, scope: Scope, query: TaskQuery, indexe
   const values: unknown[] = [scope.projectId];
   const bind = (value: unknown): string => `$${values.push(value)}`;
 
-  const among = indexed && search ? await tasksIfFew(sql, scope.projectId, search) : undefined;
+  const among = indexed && search ? await findFewTasks(sql, scope.projectId, search) : undefined;
   if (among?.length === 0) return { items: [], next: null };
   const sorted = indexed && sort === 'events' && !among && !has ? 'task_sizes' : 'tasks';
   let source = 'tasks';
   if (among)
-    source = `unnest(${bind(among)}::text[]) AS wanted, ${rowWithKey('tasks', { project_id: '$1', id: 'wanted' })}`;
+    source = `(SELECT DISTINCT task FROM unnest(${bind(among)}::int8[]) AS position, ${entryAt('position')}) AS wanted,
+      ${rowWithKey('tasks', { project_id: '$1', id: 'wanted.task' })}`;
   if (sorted === 'task_sizes')
     source = `task_sizes, ${rowWithKey('tasks', { project_id: '$1', number: 'task_sizes.number' })}`;
   const [key, tie] = [`${sorted}.${SORT_COLUMNS[sort]}`, `${sorted}.number`];

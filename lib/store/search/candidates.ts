@@ -1,5 +1,5 @@
 import type { Sql } from '../sql.ts';
-import { decodePage, inOrder, type Postings } from './pages.ts';
+import { decodeGaps, inOrder, markerOf } from './pages.ts';
 import { SHARDS } from './runs.ts';
 
 /** Ascending positions. None is missing from `floor` up, and nothing is known of what lies below it. */
@@ -7,24 +7,24 @@ export type Stretch = { positions: number[]; floor: number };
 
 /** For each term, its latest positions below `before`: what one page of each run holds. */
 async function readStretches(sql: Sql, projectId: number, terms: number[], before: number): Promise<Stretch[]> {
-  const { rows } = await sql.query<{ sought: number; floor: number; postings: Buffer }>(
-    `SELECT sought, CASE WHEN term = sought THEN position ELSE 0 END::float8 AS floor, postings
-     FROM unnest($2::int[]) AS sought, LATERAL (
-       SELECT id FROM search_runs WHERE project_id = $1 AND shard = sought % ${SHARDS} AND low < $3 ORDER BY low OFFSET 0
+  const { rows } = await sql.query<{ sought: number; floor: number; low: number; gaps: Buffer }>(
+    `SELECT sought, CASE WHEN term = sought THEN position ELSE 0 END::float8 AS floor, low::float8,
+            substring(rest FOR position('\\x00'::bytea IN rest) - 1) AS gaps
+     FROM unnest($2::int[], $3::bytea[]) AS wanted (sought, marker), LATERAL (
+       SELECT id, low FROM search_runs WHERE project_id = $1 AND shard = sought % ${SHARDS} AND low < $4 OFFSET 0
      ) AS run, LATERAL (
-       SELECT * FROM search_pages WHERE run_id = run.id AND (term, position) < (sought, $3::int8) AND term <= sought
+       SELECT term, position, substring(postings FROM nullif(position(marker IN postings), 0) + length(marker)) AS rest
+       FROM search_pages WHERE run_id = run.id AND (term, position) < (sought, $4::int8) AND term <= sought
        ORDER BY term DESC, position DESC LIMIT 1
-     ) AS page
-     WHERE position(int4send(sought) IN postings) > 0`,
-    [projectId, terms, before],
+     ) AS page WHERE rest IS NOT NULL`,
+    [projectId, terms, terms.map(markerOf), before],
   );
   return terms.map((term) => {
-    const pages = rows.filter(({ sought }) => sought === term);
+    const pages = rows.filter(({ sought }) => sought === term).sort((one, other) => one.low - other.low);
     const floor = Math.max(0, ...pages.map((page) => page.floor));
-    const found: Postings = new Map();
-    for (const page of pages) decodePage(page.postings, found, term);
-    const positions = (found.get(term) ?? []).filter((position) => position >= floor && position < before);
-    return { positions: inOrder(positions), floor };
+    const found: number[] = [];
+    for (const { gaps, low } of pages) decodeGaps(gaps, low, found);
+    return { positions: inOrder(found.filter((position) => position >= floor && position < before)), floor };
   });
 }
 

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Database } from '../database/open.ts';
 import { scratchDatabase } from '../database/scratch.ts';
 import { findCandidates } from './candidates.ts';
-import { decodePage, encodePages } from './pages.ts';
+import { decodePage, encodePages, markerOf } from './pages.ts';
 import { addPostings, dropPostings, SHARDS } from './runs.ts';
 
 let database: Database;
@@ -12,7 +12,7 @@ beforeAll(async () => {
 });
 afterAll(() => database.close());
 
-test('pages give back the postings that they were made from', () => {
+test('pages give back the postings that they were made from, and have the markers of their own terms', () => {
   const positions = fc.uniqueArray(fc.oneof(fc.nat(3000), fc.maxSafeNat()), {
     minLength: 1,
     maxLength: 900,
@@ -26,7 +26,12 @@ test('pages give back the postings that they were made from', () => {
         .filter(([, all]) => all.length > 0),
     );
     const decoded = new Map();
-    for (const page of encodePages(postings, 0)) decodePage(page.postings, decoded);
+    for (const { postings: page } of encodePages(postings, 0)) {
+      const lengths = new Map([...decoded].map(([term, all]) => [term, all.length]));
+      decodePage(page, decoded);
+      for (const term of postings.keys())
+        expect(page.includes(markerOf(term))).toBe(decoded.get(term)?.length !== lengths.get(term));
+    }
     expect(decoded).toEqual(postings);
   });
   fc.assert(property, { seed: 20_270_102, numRuns: 40 });

@@ -98,8 +98,8 @@ async function deleteRuns(sql: Sql, projectId: number, ids: string[]): Promise<v
 function byShard(postings: Postings): Run[] {
   const runs = Array.from({ length: SHARDS }, (_, shard): Run => ({ shard, postings: new Map() }));
   postings.forEach((positions, term) => {
- runs[term % SHARDS]?.postings.set(term, positions);
-});
+    runs[term % SHARDS]?.postings.set(term, positions);
+  });
   return runs;
 }
 

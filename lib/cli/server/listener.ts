@@ -49,8 +49,10 @@ export async function listen(host: string, port: number): Promise<Listener> {
 
 function unavailable(message: string): RequestListener {
   const body = JSON.stringify({ error: { code: 'unavailable', message } satisfies Problem });
+  // A browser ignores `retry-after`, and a page that waited out a restart lands here.
+  const headers = { 'content-type': 'application/json', 'retry-after': '1', refresh: '1' };
   return (_request: IncomingMessage, response: ServerResponse) => {
-    response.writeHead(ERROR_STATUS.unavailable, { 'content-type': 'application/json', 'retry-after': '1' }).end(body);
+    response.writeHead(ERROR_STATUS.unavailable, headers).end(body);
   };
 }
 

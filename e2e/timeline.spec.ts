@@ -130,6 +130,18 @@ test('a page of events that fails to load can be tried again', async ({ page, se
   await expect(page.getByText('250 events', { exact: true })).toBeVisible();
 });
 
+test('a task says when it cannot be kept up to date, and catches up afterwards', async ({ page, server }) => {
+  const note = { type: 'message', task: 'cut-off', from: 'a', to: 'a' };
+  await post(server, '/events', [{ ...note, id: 'before', text: 'Before' }]);
+  await openTask(page, note.task);
+  await page.route('**/api/**', (route) => route.abort());
+  await expect(page.getByText('This may be out of date')).toBeVisible();
+  await post(server, '/events', [{ ...note, id: 'during', text: 'During' }]);
+  await page.unrouteAll();
+  await expect(page.getByRole('option')).toHaveText([/Before/, /During/]);
+  await expect(page.getByText('This may be out of date')).toBeHidden();
+});
+
 test.describe('in another zone', () => {
   test.use({ timezoneId: 'Asia/Tokyo' });
 

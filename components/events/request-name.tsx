@@ -4,9 +4,9 @@ import { ANY_TARGET } from '@/lib/protocol/standing.ts';
 import { AgentText } from '../agent-text/agent-text.tsx';
 
 function describeTarget(target: string): string {
-  if (target === ANY_TARGET) return 'All its requests (*)';
+  if (target === ANY_TARGET) return 'any subject (*)';
   if (target.startsWith(ERASED_TARGET)) return ERASED;
-  return target.startsWith('message:') ? `Plain text (${target})` : target;
+  return target.startsWith('message:') ? `plain text (${target})` : target;
 }
 
 export function RequestTarget({ target, layout }: { target: string; layout?: 'line' }): ReactNode {

@@ -32,13 +32,7 @@ export type First = { ingestion: Ingestion; faults: Page<InputFault>; imports: P
 const SEGMENTS = (Object.keys(RANGES) as Range[]).map((value) => ({ value, label: capitalised(value) }));
 
 function useLive<Answer>(path: string, first: Answer): { data: Answer; error?: Error } {
-  const options = {
-    refreshInterval: 3000,
-    keepPreviousData: true,
-    fallbackData: first,
-    errorRetryCount: Infinity,
-    errorRetryInterval: 3000,
-  };
+  const options = { refreshInterval: 3000, keepPreviousData: true, fallbackData: first };
   const { data = first, error } = useApi<Answer>(path, options);
   return { data, error };
 }

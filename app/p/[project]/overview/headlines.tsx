@@ -80,7 +80,7 @@ export function Headlines({ charted, queue }: { charted: Charted; queue: QueueSt
         figure={formatCount(countIn(charted, 'closures'))}
         href={rowsBehind(charted, 'closures')}
       >
-        {formatCount(countIn(charted, 'closures', 'peer'))} shut a sender out
+        {formatCount(countIn(charted, 'closures', 'peer'))} shut a peer out
       </Headline>
       <QueueHeadline project={charted.project} queue={queue} />
     </ul>

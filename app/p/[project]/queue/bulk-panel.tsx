@@ -69,12 +69,12 @@ export function BulkPanel({ picks: { items, set }, onResults }: Props): ReactNod
   return (
     <section aria-label="Picked requests" className="mx-auto w-full max-w-lg space-y-3 p-4 lg:py-8">
       <div className="flex flex-wrap items-center gap-1.5">
-        <h2 className="mr-auto font-semibold text-base">{plural(items.length, 'request')} picked</h2>
+        <h2 className="mr-auto font-semibold text-base max-sm:w-full">{plural(items.length, 'request')} picked</h2>
         <Button onClick={() => acting.run({ action: 'assign' })}>
           <UserRound /> Assign to me
         </Button>
         <Button onClick={() => acting.run({ action: 'unassign' })}>Unassign</Button>
-        <IconButton label="Pick none" onClick={() => set([])}>
+        <IconButton label="Pick none" className="max-sm:ml-auto" onClick={() => set([])}>
           <X />
         </IconButton>
       </div>

@@ -8,6 +8,7 @@ import { isFlagged, isNote } from '@/components/events/entry.ts';
 import { chainRoles } from '@/components/timeline/chain-roles.ts';
 import { historyOf } from '@/components/timeline/history.ts';
 import { loopsOf } from '@/components/timeline/loops.ts';
+import { Notice } from '@/components/ui/notice.tsx';
 import type { Entry } from '@/lib/protocol/views.ts';
 import { ChangeCards } from './change-cards.tsx';
 import { EXCERPT_LENGTH } from './entry-pages.ts';
@@ -29,7 +30,7 @@ import { useTimelineKeys } from './use-timeline-keys.ts';
 const SpansView = dynamic(() => import('./spans/spans-view.tsx').then((module) => module.SpansView));
 
 export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): ReactNode {
-  const task = useLiveTask(rendered);
+  const { task, error } = useLiveTask(rendered);
   const loading = useEntries(task, firstPage);
   const settled = useDeferredValue(loading.complete ? loading.entries : undefined, undefined);
   const loops = useMemo(() => settled && loopsOf(settled, EXCERPT_LENGTH), [settled]);
@@ -66,6 +67,11 @@ export function TaskScreen({ task: rendered, firstPage, plan }: TaskStart): Reac
         loops={loops?.length}
         onChange={setState}
       />
+      {error && (
+        <div className="border-b px-4 py-2">
+          <Notice tone="warn">This may be out of date. {error.message}</Notice>
+        </div>
+      )}
       <TaskErasureNotice />
       <MissingTextNotice className="border-b px-4 py-2" />
       <div className="flex min-h-0 flex-1">

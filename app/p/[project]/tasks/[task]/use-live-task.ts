@@ -11,13 +11,11 @@ const pollingInterval = (task: TaskDetail | undefined): number =>
   task && Date.now() - Date.parse(task.activeAt) > RECENT ? 5000 : 1000;
 
 /** The task's summary, kept fresh while its tab is visible. When it changes, so is all else that was read of the task. */
-export function useLiveTask(rendered: TaskDetail): TaskDetail {
-  const { data = rendered } = useApi<TaskDetail>(apiPath(['tasks', rendered.id]), {
+export function useLiveTask(rendered: TaskDetail): { task: TaskDetail; error?: Error } {
+  const { data = rendered, error } = useApi<TaskDetail>(apiPath(['tasks', rendered.id]), {
     refreshInterval: pollingInterval,
     dedupingInterval: 500,
     revalidateOnMount: false,
-    // Polling pauses on an error, so only a retry can resume it.
-    errorRetryCount: undefined,
   });
   // The cache may still hold an earlier visit's.
   const task = data.activeAt < rendered.activeAt ? rendered : data;
@@ -30,5 +28,5 @@ export function useLiveTask(rendered: TaskDetail): TaskDetail {
     seen.current = version;
     reload(['tasks', task.id, 'events'], ['tasks', task.id, 'plan'], ['tasks', task.id, 'spans'], ['requests']);
   }, [version, task.id, reload]);
-  return task;
+  return { task, error };
 }

@@ -143,6 +143,26 @@ describe('alerts', () => {
     expect((await admin.call('POST', `alert-deliveries/${delivery.id}/retry`)).status).toBe(409);
   });
 
+  test('a receiver that answers 410 is paused, on the record, until it is given topics again', async () => {
+    const endpoint = await subscribe();
+    receiver.answer = { status: 410 };
+    for (const _ of [1, 2]) {
+      await (await admin.openTask()).exhaust();
+      expect(await settled(endpoint)).toHaveLength(1);
+    }
+    expect(await admin.list('alert-endpoints')).toMatchObject([{ topics: [] }]);
+    expect((await admin.list('administration?kind=alert_endpoint'))[0]).toMatchObject({
+      actor: { kind: 'server' },
+      value: { action: 'paused' },
+      before: { topics: endpoint.topics },
+    });
+
+    receiver.answer = { status: 200 };
+    await admin.ok('PUT', `alert-endpoints/${endpoint.id}`, { name: 'On call' });
+    await (await admin.openTask()).exhaust();
+    expect(await settled(endpoint)).toHaveLength(2);
+  });
+
   test('a receiver that hangs holds up no other', async () => {
     const stuck = await startReceiver();
     stuck.answer = null;

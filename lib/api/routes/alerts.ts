@@ -72,8 +72,7 @@ export const alertRoutes: Route[] = [
     roles: ADMINS,
     params,
     answer: alerts.deliverySchema,
-    handle: ({ caller, params: { id } }, { services, alerts: sender }) =>
-      endpoints.testEndpoint(services, sender, caller, id),
+    handle: ({ caller, params: { id } }, { alerts: sender }) => sender.sendTest(caller.project.id, id),
   }),
   route({
     method: 'GET',

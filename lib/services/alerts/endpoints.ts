@@ -1,17 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import type { Delivery, Endpoint, EndpointChange, EndpointInput, NewEndpoint } from '../../protocol/alerts.ts';
+import type { Endpoint, EndpointChange, EndpointInput, NewEndpoint } from '../../protocol/alerts.ts';
 import { HearsayError } from '../../protocol/errors.ts';
-import { addLeasedDelivery, findDelivery } from '../../store/alerts/deliveries.ts';
 import { deleteEndpoint, readEndpoints, type StoredEndpoint, saveEndpoint } from '../../store/alerts/endpoints.ts';
 import { recordAdministration } from '../../store/settings.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
 import type { Caller } from '../caller.ts';
 import type { Services } from '../services.ts';
+import { SERVER } from '../settings.ts';
 import { type AddressPolicy, RefusedAddress } from './addresses.ts';
-import { newDeliveryId } from './dispatch.ts';
-import type { AlertSender } from './sender.ts';
 
 const MOST_ENDPOINTS = 20;
+
+type Author = Pick<Caller, 'actor'> & { project: { id: number } };
 
 const newSecret = (): string => `whsec_${randomBytes(32).toString('base64')}`;
 
@@ -19,14 +19,14 @@ export function toEndpoint({ id, name, format, url, topics, floodLimit, createdA
   return { id, name, format, host: new URL(url).host, topics, floodLimit, createdAt: createdAt.toISOString() };
 }
 
-async function findEndpoint(sql: Sql, { project }: Caller, id: string, lock: boolean): Promise<StoredEndpoint> {
-  const found = (await readEndpoints(sql, project.id, { lock })).find((endpoint) => endpoint.id === id);
+async function lockEndpoint(sql: Sql, { project }: Caller, id: string): Promise<StoredEndpoint> {
+  const found = (await readEndpoints(sql, project.id, { lock: true })).find((endpoint) => endpoint.id === id);
   if (!found) throw new HearsayError('not_found', 'There is no such endpoint.');
   return found;
 }
 
 /** The write path learns from these entries which topics have a subscriber. */
-function record(sql: Sql, { project, actor }: Caller, action: string, endpoint: StoredEndpoint): Promise<void> {
+function record(sql: Sql, { project, actor }: Author, action: string, endpoint: StoredEndpoint): Promise<void> {
   const { id, createdAt: _, ...shown } = toEndpoint(endpoint);
   return recordAdministration(sql, project.id, actor, {
     kind: 'alert_endpoint',
@@ -66,7 +66,7 @@ export function changeEndpoint(
   change: EndpointChange,
 ): Promise<Endpoint> {
   return inTransaction(database.pool, async (sql) => {
-    const endpoint = { ...(await findEndpoint(sql, caller, id, true)), ...change };
+    const endpoint = { ...(await lockEndpoint(sql, caller, id)), ...change };
     await saveEndpoint(sql, caller.project.id, endpoint);
     await record(sql, caller, 'changed', endpoint);
     return toEndpoint(endpoint);
@@ -75,7 +75,7 @@ export function changeEndpoint(
 
 export function replaceSecret({ database }: Services, caller: Caller, id: string): Promise<NewEndpoint> {
   return inTransaction(database.pool, async (sql) => {
-    const endpoint = { ...(await findEndpoint(sql, caller, id, true)), secret: newSecret() };
+    const endpoint = { ...(await lockEndpoint(sql, caller, id)), secret: newSecret() };
     if (endpoint.format !== 'webhook') throw new HearsayError('wrong_state', 'A Slack endpoint has no signing secret.');
     await saveEndpoint(sql, caller.project.id, endpoint);
     await record(sql, caller, 'secret_replaced', endpoint);
@@ -85,23 +85,20 @@ export function replaceSecret({ database }: Services, caller: Caller, id: string
 
 export function removeEndpoint({ database }: Services, caller: Caller, id: string): Promise<Endpoint> {
   return inTransaction(database.pool, async (sql) => {
-    const endpoint = await findEndpoint(sql, caller, id, true);
+    const endpoint = await lockEndpoint(sql, caller, id);
     await deleteEndpoint(sql, caller.project.id, id);
     await record(sql, caller, 'removed', { ...endpoint, topics: [] });
     return toEndpoint(endpoint);
   });
 }
 
-/** Answers once the receiver has, so that the admin sees the result at once. */
-export async function testEndpoint(
-  { database: { pool } }: Services,
-  sender: AlertSender,
-  caller: Caller,
-  endpoint: string,
-): Promise<Delivery> {
-  await findEndpoint(pool, caller, endpoint, false);
-  const [id, alert] = [newDeliveryId(), { kind: 'test', at: new Date().toISOString() } as const];
-  const leased = await addLeasedDelivery(pool, caller.project.id, { id, endpoint, task: '', alert });
-  if (leased) await sender.send(leased);
-  return findDelivery(pool, caller.project.id, id);
+/** For a receiver that has answered 410. An admin resumes the endpoint by giving it topics again. */
+export function pauseEndpoint({ database }: Services, projectId: number, id: string): Promise<void> {
+  return inTransaction(database.pool, async (sql) => {
+    const endpoint = (await readEndpoints(sql, projectId, { lock: true })).find((one) => one.id === id);
+    if (!endpoint?.topics.length) return;
+    const paused = { ...endpoint, topics: [] };
+    await saveEndpoint(sql, projectId, paused);
+    await record(sql, { project: { id: projectId }, actor: SERVER }, 'paused', paused);
+  });
 }

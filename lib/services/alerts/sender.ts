@@ -1,5 +1,9 @@
+import type { Delivery } from '../../protocol/alerts.ts';
+import { HearsayError } from '../../protocol/errors.ts';
 import {
+  addLeasedDelivery,
   type DeliveryOutcome,
+  findDelivery,
   type LeasedDelivery,
   leaseDeliveries,
   pruneDeliveries,
@@ -10,10 +14,11 @@ import { alertAttempts } from '../../telemetry/metrics.ts';
 import { forEachApart, type Job } from '../job.ts';
 import type { Services } from '../services.ts';
 import type { AddressPolicy } from './addresses.ts';
-import { dispatch } from './dispatch.ts';
+import { dispatch, newDeliveryId } from './dispatch.ts';
+import { pauseEndpoint } from './endpoints.ts';
 import { toPost } from './formats.ts';
 import { post } from './post.ts';
-import { outcomeOf } from './retries.ts';
+import { GONE, outcomeOf } from './retries.ts';
 
 const MOST_IN_FLIGHT = 32;
 
@@ -46,8 +51,18 @@ export class AlertSender implements Job {
     return more;
   }
 
+  /** Answers once the receiver has, so that the admin sees the result at once. */
+  async sendTest(projectId: number, endpoint: string): Promise<Delivery> {
+    const { pool } = this.services.database;
+    const [id, alert] = [newDeliveryId(), { kind: 'test', at: new Date().toISOString() } as const];
+    const leased = await addLeasedDelivery(pool, projectId, { id, endpoint, task: '', alert });
+    if (!leased) throw new HearsayError('not_found', 'There is no such endpoint.');
+    await this.send(leased);
+    return findDelivery(pool, projectId, id);
+  }
+
   /** Makes one attempt, with no database connection held, and logs it. */
-  async send(delivery: LeasedDelivery): Promise<void> {
+  private async send(delivery: LeasedDelivery): Promise<void> {
     const [at, start] = [new Date().toISOString(), performance.now()];
     const reply = await post(toPost(delivery, this.origin), this.addresses);
     const attempt = { at, durationMs: Math.round(performance.now() - start), status: reply.status, error: reply.error };
@@ -56,6 +71,7 @@ export class AlertSender implements Job {
     const givesUp = delivery.alert.kind === 'test' && planned.state === 'pending';
     const outcome: DeliveryOutcome = givesUp ? { state: 'failed' } : planned;
     alertAttempts.inc({ state: outcome.state });
+    if (reply.status === GONE) await pauseEndpoint(this.services, delivery.projectId, delivery.endpoint);
     await recordAttempt(this.services.database.pool, delivery, attempt, outcome);
   }
 

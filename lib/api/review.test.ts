@@ -73,6 +73,14 @@ describe('reviews', () => {
     expect((await task.send({ type: 'plan', by: 'planner', steps })).verdict).toBe('allow');
   });
 
+  test('an upheld request can be reopened, but not by a reviewer who read it before that', async () => {
+    const request = await (await admin.openTask()).exhaust();
+    const { revision } = await admin.ok('GET', `requests/${request.id}`);
+    expect((await act(admin, request, 'uphold', { revision })).status).toBe(200);
+    expect((await act(admin, request, 'reopen', { revision })).status).toBe(409);
+    expect((await act(admin, request, 'reopen')).status).toBe(200);
+  });
+
   test("an observed task's closed request can be upheld, and stays so when a late event arrives", async () => {
     const failure = (index) =>
       note('watched', `m${index}`, {

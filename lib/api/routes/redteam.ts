@@ -10,7 +10,9 @@ import { linkSchema, pageOf, pageQuerySchema } from '../../protocol/views.ts';
 import { ensureSideProject } from '../../services/access/projects.ts';
 import type { Caller } from '../../services/caller.ts';
 import { listRuns, readRun, storeRun } from '../../services/redteam.ts';
+import { latestSettings } from '../../services/settings.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
+import { holdParsed } from '../body-budget.ts';
 import { ADMINS, OPERATORS, type Route, route, type Server } from '../route.ts';
 
 function linked<Run extends { id: string }>(run: Run, { project }: Caller, { origin }: Server): Run & { url: string } {
@@ -27,7 +29,7 @@ export const redteamRoutes: Route[] = [
     answer: sandboxSchema,
     async handle({ caller }, { services, keys }) {
       const sandbox = await ensureSideProject(services, caller.project, 'redteam');
-      const settings = await services.settings.of(caller.project.id).refresh(services.database.pool);
+      const settings = await latestSettings(services, caller.project.id);
       const key = await keys.create(sandbox, { name: 'redteam', role: 'admin' }, caller);
       return { ...key, project: sandbox.slug, policy: settings.policy() };
     },
@@ -40,8 +42,8 @@ export const redteamRoutes: Route[] = [
     roles: ADMINS,
     body: { limit: LIMITS.requestBytes, content: { 'application/json': runSchema } },
     answer: linkSchema.extend({ id: z.string() }),
-    async handle({ caller, body }, server) {
-      const run = parseInput(runSchema, parseJson(trimJson(body)));
+    async handle({ caller, body, hold }, server) {
+      const run = parseInput(runSchema, parseJson(holdParsed(hold, trimJson(body))));
       return linked({ id: await storeRun(server.services, caller.project, run) }, caller, server);
     },
   }),

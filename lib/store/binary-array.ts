@@ -92,3 +92,5 @@ export function firstOf(array: Buffer): Buffer | null {
   const bytes = array.readInt32BE(HEADER_BYTES);
   return bytes < 0 ? null : array.subarray(HEADER_BYTES + 4, HEADER_BYTES + 4 + bytes);
 }
+
+export const int8Array = (values: number[]): Buffer => binaryArray('int8', values.map(BigInt));

@@ -47,3 +47,12 @@ export function rowWithKey(table: string, key: Record<string, string>): string {
 export function escapeId(id: string): string {
   return JSON.stringify(id).slice(1, -1);
 }
+
+export function unescapeId(escaped: string): string {
+  return JSON.parse(`"${escaped}"`);
+}
+
+/** For a statement that is put together from parts: each call appends a value to `values`, and returns its placeholder. */
+export function binderOf(values: unknown[]): (value: unknown) => string {
+  return (value) => `$${values.push(value)}`;
+}

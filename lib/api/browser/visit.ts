@@ -6,7 +6,7 @@ import { HearsayError, parseInput } from '../../protocol/errors.ts';
 import { trimJson } from '../../protocol/json-text.ts';
 import { parseJson } from '../../protocol/json-value.ts';
 import { limitAttempts } from '../../services/access/attempts.ts';
-import { cookieName, type SessionStart } from '../../services/access/better-auth.ts';
+import { type AuthEndpoint, cookieName, type SessionStart } from '../../services/access/better-auth.ts';
 import { type Person, sweepExpired } from '../../services/access/sessions.ts';
 import { hashToken } from '../../services/access/token.ts';
 import { personOf, refuseOtherSites } from '../authenticate.ts';
@@ -56,14 +56,7 @@ export class Visit {
   }
 
   /** Calls better-auth as this browser, and keeps the cookies that it sets. */
-  async call<Body, Answer>(
-    endpoint: (input: {
-      body: Body;
-      headers: Headers;
-      returnHeaders: true;
-    }) => Promise<{ headers: Headers; response: Answer }>,
-    body: NoInfer<Body>,
-  ): Promise<Answer> {
+  async call<Body, Answer>(endpoint: AuthEndpoint<Body, Answer>, body: NoInfer<Body>): Promise<Answer> {
     const { headers, response } = await endpoint({ body, headers: this.http.req.raw.headers, returnHeaders: true });
     this.cookies.push(...headers.getSetCookie());
     return response;

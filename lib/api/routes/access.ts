@@ -4,7 +4,6 @@ import { nameSchema } from '../../protocol/fields.ts';
 import { linkSchema, pageOf, pageQuerySchema } from '../../protocol/views.ts';
 import { createSignInLink } from '../../services/access/links.ts';
 import { ADMINS, type Route, route } from '../route.ts';
-import { peopleRoutes } from './people.ts';
 
 export const accessRoutes: Route[] = [
   route({
@@ -48,5 +47,4 @@ export const accessRoutes: Route[] = [
       url: origin + (await createSignInLink(services.database, project.id, actor, issuer)),
     }),
   }),
-  ...peopleRoutes,
 ];

@@ -11,6 +11,7 @@ import { ingestionRoutes } from './ingestion.ts';
 import { integrityRoutes } from './integrity.ts';
 import { listRoutes } from './lists.ts';
 import { otlpRoutes } from './otlp.ts';
+import { peopleRoutes } from './people.ts';
 import { policyRoutes } from './policy.ts';
 import { queueRoutes } from './queue.ts';
 import { redteamRoutes } from './redteam.ts';
@@ -33,6 +34,7 @@ export const ROUTES: Route[] = [
   ...agentRoutes,
   ...policyRoutes,
   ...accessRoutes,
+  ...peopleRoutes,
   ...integrityRoutes,
   ...erasureRoutes,
   ...demoRoutes,

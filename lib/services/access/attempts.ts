@@ -30,7 +30,7 @@ export async function limitAttempts<Result>(sql: Sql, attempt: Attempt, check: (
   await sql.query('DELETE FROM sign_in_attempts WHERE resets_at <= now()');
   for (const [bucket, limit] of buckets) {
     const { rows } = await sql.query(
-      `INSERT INTO sign_in_attempts AS attempts VALUES ($1, 1, now() + make_interval(mins => $2))
+      `INSERT INTO sign_in_attempts AS attempts (bucket, count, resets_at) VALUES ($1, 1, now() + make_interval(mins => $2))
        ON CONFLICT (bucket) DO UPDATE SET count = attempts.count + 1
        RETURNING count, ceil(extract(epoch FROM resets_at - now()))::int AS seconds`,
       [bucket, ATTEMPT_LIMITS.minutes],

@@ -24,7 +24,7 @@ export type OidcSettings = {
 
 export type AuthSetUp = { services: Services; origin: string; secret: string; oidc?: OidcSettings };
 
-type Call<Body, Answer = unknown> = (input: {
+export type AuthEndpoint<Body, Answer = unknown> = (input: {
   body: Body;
   headers: Headers;
   returnHeaders: true;
@@ -42,12 +42,12 @@ export type SessionStart = z.infer<typeof sessionStartSchema>;
 export type BetterAuth = {
   handler: (request: Request) => Promise<Response>;
   api: {
-    signInEmail: Call<{ email: string; password: string }>;
-    changePassword: Call<{ currentPassword: string; newPassword: string; revokeOtherSessions: true }>;
-    signOut: Call<object>;
-    signInSocial: Call<Redirects, { url: string }>;
-    linkSocialAccount: Call<Redirects, { url: string }>;
-    startSession: Call<SessionStart>;
+    signInEmail: AuthEndpoint<{ email: string; password: string }>;
+    changePassword: AuthEndpoint<{ currentPassword: string; newPassword: string; revokeOtherSessions: true }>;
+    signOut: AuthEndpoint<object>;
+    signInSocial: AuthEndpoint<Redirects, { url: string }>;
+    linkSocialAccount: AuthEndpoint<Redirects, { url: string }>;
+    startSession: AuthEndpoint<SessionStart>;
   };
 };
 

@@ -53,7 +53,7 @@ function surroundingsOf(id: string, { taken }: Remains, baseline?: Baseline): { 
 /** Withdrawn events are earlier readings of spans, so they go whenever the spans do. */
 const isWithdrawn = ({ table }: EventRow): boolean => table === 'withdrawn_events';
 
-/** `id` is the number that the administration log's next entry will have. */
+/** `id` is the version that the administration log's next entry will have. */
 export async function eraseInTask(scope: Scope, id: number, order: Order, formerTasks: string[]): Promise<Outcome> {
   const { sql, projectId } = scope;
   const { task, event, by, reason } = order;

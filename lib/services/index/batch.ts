@@ -11,7 +11,7 @@ import {
   readWithdrawn,
 } from '../../store/index/sources.ts';
 import type { LogEntry } from '../../store/project-log.ts';
-import { escapeId, type Sql } from '../../store/sql.ts';
+import { escapeId, type Sql, unescapeId } from '../../store/sql.ts';
 import { giveWay } from '../pace/give-way.ts';
 
 /** `decision` is missing while the event is in the backlog. */
@@ -20,8 +20,8 @@ export type Standing = Omit<Judged, 'decision'> & { position: number; at: number
 const keyOf = (task: string, escapedId: string): string => `${task}\n${escapedId}`;
 
 function parseKey(key: string): EventKey {
-  const [task = '', escapedId] = key.split('\n');
-  return { task, id: JSON.parse(`"${escapedId}"`) };
+  const [task = '', escapedId = ''] = key.split('\n');
+  return { task, id: unescapeId(escapedId) };
 }
 
 /** The key of the message that an event may settle. */
@@ -29,7 +29,7 @@ function settledBy(event: HearsayEvent): string[] {
   return event.type === 'verification' || event.type === 'refusal' ? [keyOf(event.task, escapeId(event.message))] : [];
 }
 
-const parseEvent = (body: Buffer): HearsayEvent => JSON.parse(body.toString());
+const eventOf = (body: Buffer): HearsayEvent => JSON.parse(body.toString());
 
 /**
  * An event that arrives in the stretch is taken from its entry. One that came earlier is read as it stands now, which
@@ -65,7 +65,7 @@ export class Batch {
     const withdrawals = entries.filter((entry) => entry.kind === 'withdrawal');
     for (const { position, body } of await readWithdrawn(this.sql, this.projectId, withdrawals)) {
       this.withdrawn.push(position);
-      if (body) touching.push(parseEvent(body));
+      if (body) touching.push(eventOf(body));
     }
     for (const key of touching.flatMap(settledBy)) revisited.add(key);
     await this.load([...revisited]);
@@ -86,7 +86,7 @@ export class Batch {
 
   private learn({ task, id, position, body, decision, receivedAt }: PlacedEvent): void {
     if (!body) return void this.erased.add(keyOf(task, id));
-    const event = parseEvent(body);
+    const event = eventOf(body);
     const mode = this.modes.get(event.task) as Mode;
     const at = mode === 'observed' && event.at ? millisecondsOf(event.at) : receivedAt;
     const standing = { position, at, event, mode, decision: decision ? JSON.parse(decision) : undefined };

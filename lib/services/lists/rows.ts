@@ -47,7 +47,7 @@ async function toListRow(
       : { text: event.type === 'message' ? event.text : textOfChange(decision) };
   const { ranges, all } = phrases.length > 0 ? findPhrases(content.text, phrases) : { ranges: [], all: true };
   if (!all) return undefined;
-  const url = `${origin}${pagePaths.task(project.slug, task)}?${new URLSearchParams({ event: event.id })}`;
+  const url = origin + pagePaths.event(project.slug, task, event.id);
   const at = new Date(row.at).toISOString();
   return {
     key: ordinal,

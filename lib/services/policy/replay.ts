@@ -1,5 +1,4 @@
 // One page of a replay. The cursor holds all of its state, so any process can take the next page, and stopping is not asking for it.
-
 import { z } from 'zod';
 import { HearsayError } from '../../protocol/errors.ts';
 import { pagePaths } from '../../protocol/paths.ts';

@@ -4,7 +4,7 @@ import { HearsayError } from '../../protocol/errors.ts';
 import type { Consistency, Inclusion } from '../../protocol/integrity.ts';
 import { eventWithId } from '../../store/log.ts';
 import { readEntries } from '../../store/project-log.ts';
-import { openEntries, positionOf } from '../../store/proof/entries.ts';
+import { findPosition, openEntries } from '../../store/proof/entries.ts';
 import { escapeId, type Sql } from '../../store/sql.ts';
 import type { VouchedTree } from './seal.ts';
 
@@ -41,7 +41,7 @@ export async function proveInclusion(
 export async function positionOfEvent(sql: Sql, projectId: number, task: string, id: string): Promise<number> {
   const { rows } = await sql.query(`SELECT seq FROM ${eventWithId('$2', '$3')}`, [projectId, task, escapeId(id)]);
   if (!rows[0]) throw new HearsayError('unknown_event', 'There is no such event.');
-  const position = await positionOf(sql, projectId, task, rows[0].seq);
+  const position = await findPosition(sql, projectId, task, rows[0].seq);
   if (position === undefined) throw new HearsayError('unavailable', 'The event is not in the tree yet. Try again.');
   return position;
 }

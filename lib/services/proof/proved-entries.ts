@@ -6,14 +6,14 @@ import type { Extent } from '../../proof/log-verifier.ts';
 import { consistencyPath, inclusionPath } from '../../proof/merkle.ts';
 import { ProofWalk } from '../../proof/proof-walk.ts';
 import { readEntries } from '../../store/project-log.ts';
-import { openEntries, positionOf, readRuns } from '../../store/proof/entries.ts';
+import { findPosition, openEntries, readSegments } from '../../store/proof/entries.ts';
 import type { Sql } from '../../store/sql.ts';
 import { giveWay } from '../pace/give-way.ts';
 import type { Services } from '../services.ts';
 import { type SealedTree, seal } from './seal.ts';
 
 const ENTRIES_A_READ = 256;
-const RUNS_A_READ = 500;
+const SEGMENTS_A_READ = 500;
 
 type Range = { from: number; to: number };
 
@@ -24,9 +24,9 @@ async function readOpened(sql: Sql, projectId: number, origin: string, range: Ra
 async function* rangesOf(sql: Sql, projectId: number, { task, entries }: Extent): AsyncGenerator<Range> {
   if (task === null) return yield { from: 0, to: entries };
   for (let seq = 1; seq <= entries; ) {
-    const runs = await readRuns(sql, projectId, task, seq, RUNS_A_READ);
-    if (runs.length === 0) return;
-    for (const { start, firstSeq, count } of runs) {
+    const segments = await readSegments(sql, projectId, task, seq, SEGMENTS_A_READ);
+    if (segments.length === 0) return;
+    for (const { start, firstSeq, count } of segments) {
       yield { from: start, to: start + Math.min(count, entries + 1 - firstSeq) };
       seq = firstSeq + count;
     }
@@ -42,9 +42,9 @@ async function proveErasure(
 ): Promise<Line | undefined> {
   const { pool } = services.database;
   const { origin, size } = sealed.checkpoint;
-  const isCovered = ((await positionOf(pool, projectId, '', version)) ?? size) < size;
+  const isCovered = ((await findPosition(pool, projectId, '', version)) ?? size) < size;
   const { checkpoint, note, tiles } = isCovered ? sealed : await seal(services, projectId);
-  const from = await positionOf(pool, projectId, '', version);
+  const from = await findPosition(pool, projectId, '', version);
   if (from === undefined || from >= checkpoint.size) return undefined;
   const [opened] = await readOpened(pool, projectId, origin, { from, to: from + 1 });
   return {

@@ -1,4 +1,4 @@
-// A reviewer's hold on a request. It keeps others from acting by accident; the request's revision is what makes one win.
+// An assignment keeps other reviewers from acting by accident; the request's revision is what makes one win.
 import { HearsayError } from '../../protocol/errors.ts';
 import type { Assignment } from '../../protocol/review.ts';
 import {
@@ -35,7 +35,7 @@ async function checkFree(services: Services, caller: Caller, request: RequestKey
   throw new HearsayError('assigned', `The request is assigned to ${held.to.name}. To act on it, take it over.`);
 }
 
-/** Assigning it again renews the hold. */
+/** Assigning it again renews the assignment. */
 export async function assign(services: Services, caller: Caller, id: string, takeOver = false): Promise<Assignment> {
   const request = await openRequest(services, caller, id);
   const assignment = { holder: caller.id, actor: caller.actor, expiresAt: new Date(Date.now() + LAPSES_AFTER_MS) };
@@ -60,7 +60,7 @@ export async function unlessAssigned<Result>(
 ): Promise<Result> {
   if (!takeOver) await checkFree(services, caller, request);
   const result = await act();
-  // The action has committed, so it must not be answered as failed. A hold that is left behind lapses.
+  // The action has committed, so it must not be answered as failed. An assignment that is left behind lapses.
   await deleteAssignment(services.database.pool, caller.project.id, request).catch((error) =>
     services.report('Ending an assignment failed', error),
   );

@@ -1,7 +1,7 @@
 // The rows of a task's log that can hold text, and the one way in which they change.
 import { binaryArray } from '../binary-array.ts';
 import type { Remains } from '../proof/erasure.ts';
-import type { Sql } from '../sql.ts';
+import { type Sql, unescapeId } from '../sql.ts';
 
 const TABLES = ['events', 'withdrawn_events', 'later_decisions'] as const;
 
@@ -26,7 +26,7 @@ export async function readLogRows(sql: Sql, projectId: number, task: string, hea
        ) IS NOT NULL AS "wasErased" FROM (${TABLES.map(select).join(' UNION ALL ')}) AS found ORDER BY seq`,
       [projectId, task, from],
     );
-    all.push(...rows.map((row) => ({ ...row, id: JSON.parse(`"${row.id}"`) })));
+    all.push(...rows.map((row) => ({ ...row, id: unescapeId(row.id) })));
   }
   return all;
 }

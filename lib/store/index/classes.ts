@@ -1,4 +1,4 @@
-import type { Sql } from '../sql.ts';
+import { binderOf, type Sql } from '../sql.ts';
 import type { Facets, Kind, RowClass } from './classify.ts';
 
 /** A class passes if, for each facet named, it has one of the values. `from` is inclusive and `to` is not. */
@@ -20,7 +20,7 @@ export const END_OF_TIME = 8.64e15;
 
 /** A condition on `index_classes AS class`, in project `$1`. Its values are appended to `values`. */
 export function classCondition({ kind, agent, counterpart, facets = {}, from }: RowFilter, values: unknown[]): string {
-  const bind = (value: unknown): string => `$${values.push(value)}`;
+  const bind = binderOf(values);
   const conditions = ['class.project_id = $1', `class.kind = ${bind(kind)}`];
   if (agent !== undefined) conditions.push(`class.agent = ${bind(agent)}`);
   if (counterpart !== undefined) conditions.push(`class.counterpart = ${bind(counterpart)}`);

@@ -6,15 +6,15 @@ import { rowsOfTask } from './task-rows.ts';
 import { GRAINS } from './write-rows.ts';
 
 /** A `grain` of 0 is shorter than any bucket, and is counted row by row. */
-type Span = { grain: number; low: number; high: number };
+type Period = { grain: number; low: number; high: number };
 
 /** Covers a range exactly, with the longest buckets that fit. */
-function spansOf(low: number, high: number, [grain, ...finer]: readonly number[] = GRAINS): Span[] {
+function periodsOf(low: number, high: number, [grain, ...finer]: readonly number[] = GRAINS): Period[] {
   if (low >= high) return [];
   if (grain === undefined) return [{ grain: 0, low, high }];
   const [first, last] = [Math.ceil(low / grain) * grain, Math.floor(high / grain) * grain];
-  if (first >= last) return spansOf(low, high, finer);
-  return [...spansOf(low, first, finer), { grain, low: first, high: last }, ...spansOf(last, high, finer)];
+  if (first >= last) return periodsOf(low, high, finer);
+  return [...periodsOf(low, first, finer), { grain, low: first, high: last }, ...periodsOf(last, high, finer)];
 }
 
 /** The classes that pass, each with its number of rows in the filter's range. */
@@ -29,13 +29,16 @@ export async function countByClass(
     return (await sql.query(`${counts} GROUP BY 1, 2, 3, 4`, values)).rows;
   }
   if (filter.from === undefined && filter.to === undefined) return readClasses(sql, projectId, filter);
-  const values: unknown[] = [projectId, JSON.stringify(spansOf(filter.from ?? -END_OF_TIME, filter.to ?? END_OF_TIME))];
+  const values: unknown[] = [
+    projectId,
+    JSON.stringify(periodsOf(filter.from ?? -END_OF_TIME, filter.to ?? END_OF_TIME)),
+  ];
   const { rows } = await sql.query(
     `SELECT kind, agent, counterpart, facets, (
        SELECT coalesce(sum(CASE grain
          WHEN 0 THEN (SELECT count(*) FROM index_rows WHERE class_id = class.id AND at >= low AND at < high)
-         ELSE (SELECT sum(count) FROM index_rollups WHERE class_id = class.id AND grain = span.grain AND bucket >= low AND bucket < high)
-       END), 0)::float8 FROM jsonb_to_recordset($2) AS span (grain int, low int8, high int8)
+         ELSE (SELECT sum(count) FROM index_rollups WHERE class_id = class.id AND grain = part.grain AND bucket >= low AND bucket < high)
+       END), 0)::float8 FROM jsonb_to_recordset($2) AS part (grain int, low int8, high int8)
      ) AS count FROM index_classes AS class WHERE ${classCondition(filter, values)}`,
     values,
   );

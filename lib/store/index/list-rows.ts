@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Page, PageQuery } from '../../protocol/views.ts';
+import { int8Array } from '../binary-array.ts';
 import { LATEST_DECISION } from '../log.ts';
 import { decodeCursor, toPage } from '../queries/cursor.ts';
 import type { Sql } from '../sql.ts';
@@ -7,7 +8,6 @@ import { classCondition, END_OF_TIME, type RowFilter } from './classes.ts';
 import type { RowClass } from './classify.ts';
 import { eventOfRow } from './positions.ts';
 import { rowsOfTask } from './task-rows.ts';
-import { int8Array } from './write-rows.ts';
 
 export type Row = RowClass & { ordinal: number; at: number };
 

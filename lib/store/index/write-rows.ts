@@ -1,5 +1,5 @@
 // Replaces events' rows, and moves the counts of their classes and roll-ups with them.
-import { binaryArray } from '../binary-array.ts';
+import { binaryArray, int8Array } from '../binary-array.ts';
 import type { Sql } from '../sql.ts';
 import type { RowClass } from './classify.ts';
 import { ROWS_AN_EVENT } from './positions.ts';
@@ -8,8 +8,6 @@ import { ROWS_AN_EVENT } from './positions.ts';
 export const GRAINS = [86_400_000, 3_600_000, 300_000] as const;
 
 export type EventRows = { position: number; at: number; classes: RowClass[] };
-
-export const int8Array = (values: number[]): Buffer => binaryArray('int8', values.map(BigInt));
 
 /** Adds `sign` to the roll-ups for each of `rows (class_id, at)`. */
 const rollUp = (rows: string, sign: 1 | -1): string => `

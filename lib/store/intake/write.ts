@@ -13,7 +13,7 @@ export type FaultRow = Row & { id: string; place: string; reason: string; count:
 export async function addIntake(sql: Sql, arrivals: ArrivalRow[], faults: FaultRow[]): Promise<void> {
   await sql.query(
     `WITH counted AS (
-       INSERT INTO arrivals AS old
+       INSERT INTO arrivals AS old (project_id, minutes, start, channel, sender, source, stored, duplicates, refused, last_at)
        SELECT project, minutes, date_bin(minutes * interval '1 minute', minute, timestamptz 'epoch'), channel, sender, source,
               sum(stored), sum(duplicates), sum(refused), max("lastAt")
        FROM json_to_recordset($1) AS (project int, minute timestamptz, channel text, sender text, source text,
@@ -24,7 +24,7 @@ export async function addIntake(sql: Sql, arrivals: ArrivalRow[], faults: FaultR
          stored = old.stored + excluded.stored, duplicates = old.duplicates + excluded.duplicates,
          refused = old.refused + excluded.refused, last_at = greatest(old.last_at, excluded.last_at)
      )
-     INSERT INTO input_faults AS old
+     INSERT INTO input_faults AS old (project_id, id, channel, sender, source, place, reason, count, first_at, last_at)
      SELECT * FROM json_to_recordset($2) AS (project int, id text, channel text, sender text, source text, place text,
                                              reason text, count bigint, "firstAt" timestamptz, "lastAt" timestamptz)
      ORDER BY 1, 2

@@ -95,11 +95,17 @@ export async function openEntries(
 }
 
 /** Consecutive entries of one task. The task of administration entries is the empty string, and their seq is their version. */
-export type Run = { start: number; firstSeq: number; count: number };
+export type Segment = { start: number; firstSeq: number; count: number };
 
-/** The run that holds `seq`, and those after it. */
-export async function readRuns(sql: Sql, projectId: number, task: string, seq: number, limit: number): Promise<Run[]> {
-  const { rows } = await sql.query<Run>(
+/** The segment that holds `seq`, and those after it. */
+export async function readSegments(
+  sql: Sql,
+  projectId: number,
+  task: string,
+  seq: number,
+  limit: number,
+): Promise<Segment[]> {
+  const { rows } = await sql.query<Segment>(
     `SELECT start::float8, first_seq AS "firstSeq", count FROM segments
      WHERE project_id = $1 AND task = $2 AND first_seq >= (
        SELECT first_seq FROM segments WHERE project_id = $1 AND task = $2 AND first_seq <= $3 ORDER BY first_seq DESC LIMIT 1
@@ -110,9 +116,14 @@ export async function readRuns(sql: Sql, projectId: number, task: string, seq: n
 }
 
 /** Undefined if the entry has no position yet. */
-export async function positionOf(sql: Sql, projectId: number, task: string, seq: number): Promise<number | undefined> {
-  const [run] = await readRuns(sql, projectId, task, seq, 1);
-  return run && run.start + seq - run.firstSeq;
+export async function findPosition(
+  sql: Sql,
+  projectId: number,
+  task: string,
+  seq: number,
+): Promise<number | undefined> {
+  const [segment] = await readSegments(sql, projectId, task, seq, 1);
+  return segment && segment.start + seq - segment.firstSeq;
 }
 
 /** How many of a task's entries are among the first `size` of the log. */

@@ -3,7 +3,7 @@ import { parseStoredJson } from '../../protocol/json-value.ts';
 import type { Page, PageQuery, Plan, PlanChange } from '../../protocol/views.ts';
 import type { Sql } from '../sql.ts';
 import { mapPage } from './cursor.ts';
-import { pageInTaskOrder, positionOf, type TaskKey } from './task-order.ts';
+import { findPlace, pageInTaskOrder, type TaskKey } from './task-order.ts';
 
 export async function listPlanChanges(sql: Sql, key: TaskKey, query: PageQuery): Promise<Page<PlanChange>> {
   const source = { table: 'plan_changes', columns: 'by, at, decision', bytes: 'octet_length(decision)' } as const;
@@ -16,12 +16,12 @@ export async function listPlanChanges(sql: Sql, key: TaskKey, query: PageQuery):
 
 /** The plan as it stands, or as it stood just after the event `at`. */
 export async function readPlan(sql: Sql, key: TaskKey, at?: string): Promise<Plan> {
-  const position = at === undefined ? [] : await positionOf(sql, key, at);
+  const place = at === undefined ? [] : await findPlace(sql, key, at);
   const { rows } = await sql.query<{ steps: string; decision: string }>(
     `SELECT steps, decision FROM plan_changes
      WHERE project_id = $1 AND task = $2 AND steps IS NOT NULL ${at === undefined ? '' : 'AND (place, seq) <= ($3, $4)'}
      ORDER BY place DESC, seq DESC LIMIT 1`,
-    [key.projectId, key.task, ...position],
+    [key.projectId, key.task, ...place],
   );
   const [row] = rows;
   return row

@@ -4,7 +4,7 @@ import { REQUEST_STATES } from '../../protocol/decision.ts';
 import type { Mode } from '../../protocol/events.ts';
 import type { Page, RequestQuery } from '../../protocol/views.ts';
 import type { Database } from '../database/open.ts';
-import { rowWithKey } from '../sql.ts';
+import { binderOf, rowWithKey } from '../sql.ts';
 import { decodeCursor, toPage } from './cursor.ts';
 import type { Scope } from './tasks.ts';
 
@@ -26,13 +26,13 @@ export async function listRequests(
   const { task, state = REQUEST_STATES, order, limit } = query;
   const cursor = decodeCursor(requestCursorSchema, query.cursor);
   const values: unknown[] = [projectId, [...new Set(state)], limit + 1];
-  const parameter = (value: unknown): string => `$${values.push(value)}`;
+  const bind = binderOf(values);
   const conditions = [
     'project_id = $1 AND state = wanted',
-    task !== undefined && `task = ${parameter(task)}`,
-    cursor && `(since, id) ${order === 'asc' ? '>' : '<'} (${parameter(new Date(cursor[0]))}, ${parameter(cursor[1])})`,
+    task !== undefined && `task = ${bind(task)}`,
+    cursor && `(since, id) ${order === 'asc' ? '>' : '<'} (${bind(new Date(cursor[0]))}, ${bind(cursor[1])})`,
     agent !== undefined &&
-      `(SELECT members ? ${parameter(agent)} FROM ${rowWithKey('tasks', { project_id: '$1', id: 'task' })})`,
+      `(SELECT members ? ${bind(agent)} FROM ${rowWithKey('tasks', { project_id: '$1', id: 'task' })})`,
   ];
   // One short index scan a state, merged, reads no more however long the queue is.
   const firstRows = `ORDER BY since ${order}, id ${order} LIMIT $3`;

@@ -14,7 +14,8 @@ const cursorSchema = z.tuple([z.string().transform(BigInt).pipe(z.int64()), z.in
 
 type Source = { table: 'events' | 'plan_changes'; columns: string; bytes: string };
 
-export async function positionOf(sql: Sql, { projectId, task }: TaskKey, id: string): Promise<[string, number]> {
+/** An event's `place` and `seq`. */
+export async function findPlace(sql: Sql, { projectId, task }: TaskKey, id: string): Promise<[string, number]> {
   const { rows } = await sql.query(`SELECT place, seq FROM ${eventWithId('$2', '$3')}`, [
     projectId,
     task,
@@ -33,7 +34,7 @@ export async function pageInTaskOrder<Row>(
 ): Promise<Page<Row>> {
   const [place, seq] =
     decodeCursor(cursorSchema, query.cursor) ??
-    (query.after === undefined ? START : await positionOf(sql, { projectId, task }, query.after));
+    (query.after === undefined ? START : await findPlace(sql, { projectId, task }, query.after));
   const ofType = query.type ? [query.type] : [];
   const { rows } = await sql.query<Row & { place: string; seq: number; past: boolean }>(
     `SELECT place, seq, earlier > $6 AS past, ${columns} FROM (

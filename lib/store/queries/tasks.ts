@@ -3,7 +3,7 @@ import type { Page, TaskQuery, TaskSummary } from '../../protocol/views.ts';
 import type { Database } from '../database/open.ts';
 import { entryAt } from '../index/positions.ts';
 import { findFewTasks } from '../search/find-tasks.ts';
-import { rowWithKey, type Sql } from '../sql.ts';
+import { binderOf, rowWithKey, type Sql } from '../sql.ts';
 import { decodeCursor, mapPage, toPage } from './cursor.ts';
 
 /** What a reader may see: a project or, for an agent key, those of its tasks that list the agent. */
@@ -35,7 +35,7 @@ export async function listTasks(sql: Sql, scope: Scope, query: TaskQuery, indexe
   const search = query.search?.replaceAll('\0', '');
   const cursor = decodeCursor(cursorSchemas[sort], query.cursor);
   const values: unknown[] = [scope.projectId];
-  const bind = (value: unknown): string => `$${values.push(value)}`;
+  const bind = binderOf(values);
 
   const among = indexed && search ? await findFewTasks(sql, scope.projectId, search) : undefined;
   if (among?.length === 0) return { items: [], next: null };

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Page, PageQuery } from '../../protocol/views.ts';
+import { int8Array } from '../binary-array.ts';
 import { classCondition, END_OF_TIME, type RowFilter } from '../index/classes.ts';
 import { joinEvents, ROW_COLUMNS, type Row, type RowEvent } from '../index/list-rows.ts';
 import { ROWS_AN_EVENT } from '../index/positions.ts';
-import { int8Array } from '../index/write-rows.ts';
 import { decodeCursor, encodeCursor } from '../queries/cursor.ts';
 import { logSize } from '../sequence.ts';
 import type { Sql } from '../sql.ts';

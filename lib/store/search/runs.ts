@@ -1,7 +1,6 @@
 // Postings are written once, as sorted runs, and runs of a size are merged into fewer. The terms are split into shards,
 // so that a merge is small however large the log is. A look-up reads one page of each run of one shard.
-import { binaryArray } from '../binary-array.ts';
-import { int8Array } from '../index/write-rows.ts';
+import { binaryArray, int8Array } from '../binary-array.ts';
 import type { Sql } from '../sql.ts';
 import { decodePage, encodePages, type Postings, type PostingsPage } from './pages.ts';
 

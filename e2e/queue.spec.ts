@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, type Locator, type Page } from '@playwright/test';
 import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts';
 import type { NewKey } from '../lib/protocol/access.ts';
@@ -122,6 +123,21 @@ test('the queue is worked by keyboard alone', async ({ visitor: page, emptyServe
   await keyboard.press('Control+Enter');
   await expect(told(page, 'Confirmed: monitor on validate')).toBeVisible();
   expect((await release.skipValidation(claim)).verdict).toBe('allow');
+});
+
+test('a reviewed request is not shown again when the live list overtakes its reload', async ({
+  visitor: page,
+  emptyServer: server,
+}) => {
+  await closeIn(server, 'last');
+  await openQueue(page, server);
+  await page.getByRole('radio', { name: /^Uphold/ }).check();
+  await page.getByLabel('Reason').fill('The linter was up.');
+  // The review reads the list, and then the live list does. Each read is slower than the one before.
+  let reads = 0;
+  await page.route('**/queue/groups?*', (route) => sleep(700 * ++reads).then(() => route.continue()));
+  await page.getByRole('button', { name: 'Uphold and close' }).click();
+  await expect(page.getByRole('heading', { name: 'Nothing waits for a reviewer' })).toBeVisible();
 });
 
 test.describe('on a dark phone', () => {

@@ -30,6 +30,12 @@ export async function benchDecisions(client: Client, { url, key }: ScratchServer
     agents: ['builder'],
   });
 
+  const receive = async (): Promise<void> => {
+    const { allowed, explanation } = await sdkTask.receive({ from: 'planner', to: 'builder', text });
+    if (!allowed) throw new Error(explanation);
+  };
+  for (let turn = 0; turn < LONG_TASK_EVENTS; turn++) await receive();
+
   let [fresh, inFresh, inLong] = [
     long,
     claimAndCheck(client, long, 'confirmed'),
@@ -57,10 +63,7 @@ export async function benchDecisions(client: Client, { url, key }: ScratchServer
     'Refused plan, new task': () => guard(client, planEvent(fresh, randomUUID(), []), 'reject'),
     'Claim, task of 5,000 events': () => inLong.claim(),
     'Verification, task of 5,000 events': () => inLong.check(),
-    'Plain message through the SDK': async () => {
-      const { allowed, explanation } = await sdkTask.receive({ from: 'planner', to: 'builder', text });
-      if (!allowed) throw new Error(explanation);
-    },
+    'Plain message through the SDK': receive,
   });
   bareServer.disconnect();
   await once(bareServer, 'exit');

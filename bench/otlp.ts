@@ -9,11 +9,19 @@ import { mlflowVersion, withMlflow } from './mlflow.ts';
 import { type Mix, SPANS_A_TRACE, spanRequests } from './spans.ts';
 import { sendAll } from './workload.ts';
 
-const WARM_UP_SPANS = 20_000;
 const PROTOBUF = { 'content-type': 'application/x-protobuf' };
 
-type Figures = { rate: number; bytes?: number; memory: number; list: number; one: number };
-type Load = { spans: number; warmUp: Buffer[]; requests: Buffer[] };
+type Figures = {
+  firstRate: number;
+  rate: number;
+  idleRate: number;
+  bytes?: number;
+  memory: number;
+  list: number;
+  one: number;
+};
+/** `first` goes to a server that has just started, and `next` once that is idle. Each has `spans` spans. */
+type Load = { spans: number; first: Buffer[]; next: Buffer[] };
 type Contender = {
   exporter: Client;
   pid: number;
@@ -30,13 +38,15 @@ async function measure(
   { url }: ScratchLocation,
   load: Load,
   { exporter, pid, settled, idle, list, one }: Contender,
-): Promise<Figures & { idleRate: number }> {
-  await sendAll(exporter, '/v1/traces', load.warmUp);
+): Promise<Figures> {
+  const timeOf = (requests: Buffer[]): Promise<number> =>
+    millisecondsOf(() => sendAll(exporter, '/v1/traces', requests).then(settled));
+  const first = await timeOf(load.first);
   await idle?.();
   const before = url && (await databaseBytes(url));
   let [took, rest] = [0, 0];
   const memory = await peakMemoryDuring(pid, async () => {
-    took = await millisecondsOf(() => sendAll(exporter, '/v1/traces', load.requests).then(settled));
+    took = await timeOf(load.next);
     rest = await millisecondsOf(async () => idle?.());
   });
   const bytes = url && before ? ((await databaseBytes(url)) - before) / load.spans : undefined;
@@ -44,6 +54,7 @@ async function measure(
   const reads = await compare(50, { list, one: () => one(id) });
   const rateOver = (milliseconds: number): number => (1000 * load.spans) / milliseconds;
   return {
+    firstRate: rateOver(first),
     rate: rateOver(took),
     idleRate: rateOver(took + rest),
     bytes,
@@ -53,7 +64,7 @@ async function measure(
   };
 }
 
-async function measureHearsay(location: ScratchLocation, load: Load): ReturnType<typeof measure> {
+async function measureHearsay(location: ScratchLocation, load: Load): Promise<Figures> {
   const server = await scratchServer({ location, dashboard: true });
   const authorization = `Bearer ${server.key}`;
   const client = new Client(server.url, { authorization });
@@ -68,7 +79,7 @@ async function measureHearsay(location: ScratchLocation, load: Load): ReturnType
         Promise.all(['', '/events', '/spans'].map((part) => client.send('GET', `/api/v1/tasks/${id}${part}`))),
     });
     const { spans, tasks } = await client.settled();
-    if (spans !== load.spans + WARM_UP_SPANS || tasks !== spans / SPANS_A_TRACE)
+    if (spans !== 2 * load.spans || tasks !== spans / SPANS_A_TRACE)
       throw new Error(`Hearsay has ${spans} spans in ${tasks} tasks.`);
     return figures;
   } finally {
@@ -76,7 +87,7 @@ async function measureHearsay(location: ScratchLocation, load: Load): ReturnType
   }
 }
 
-function measureMlflow(location: ScratchLocation, load: Load): ReturnType<typeof measure> {
+function measureMlflow(location: ScratchLocation, load: Load): Promise<Figures> {
   return withMlflow(location, (url, pid) => {
     const client = new Client(url, { 'content-type': 'application/json' });
     const search = {
@@ -99,8 +110,9 @@ async function onScratch<Result>(work: (location: ScratchLocation) => Promise<Re
   return work(location).finally(location.remove);
 }
 
-export async function benchOtlp(spans: number, mix: Mix): Promise<void> {
-  const load = { spans, warmUp: spanRequests(WARM_UP_SPANS, 500, mix), requests: spanRequests(spans, 500, mix) };
+export async function benchOtlp(spans: number, mix: Mix, pieces = 1): Promise<void> {
+  const requests = (): Buffer[] => spanRequests(spans, 500, mix, { pieces });
+  const load = { spans, first: requests(), next: requests() };
   const ours = await onScratch((location) => measureHearsay(location, load));
   const version = process.env.TEST_DATABASE_URL && mlflowVersion();
   const theirs = version ? await onScratch((location) => measureMlflow(location, load)) : undefined;
@@ -114,15 +126,20 @@ export async function benchOtlp(spans: number, mix: Mix): Promise<void> {
       our && their ? times(our, their) : '',
     ];
   };
-  printTable(`OTLP protobuf, ${mix}: ${whole(spans)} spans, ${SPANS_A_TRACE} a trace, 500 a request, 4 senders`, [
-    ['', 'Hearsay', `MLflow ${version ?? ''}`, 'Ratio'],
-    row('Spans/s, until judged and readable', 'rate', whole),
-    row('Spans/s, until also searchable', 'idleRate', whole),
-    row('Bytes on disk a span', 'bytes', whole),
-    row('Peak memory, MiB', 'memory', whole),
-    row('A list of 50 traces', 'list', ms),
-    row('One trace', 'one', ms),
-  ]);
+  const spread = pieces > 1 ? `, each trace in ${pieces} requests` : '';
+  printTable(
+    `OTLP protobuf, ${mix}${spread}: ${whole(spans)} spans, ${SPANS_A_TRACE} a trace, 500 a request, 4 senders`,
+    [
+      ['', 'Hearsay', `MLflow ${version ?? ''}`, 'Ratio'],
+      row('Spans/s, until judged and readable', 'rate', whole),
+      row('The same, straight after a start', 'firstRate', whole),
+      row('Spans/s, until also searchable', 'idleRate', whole),
+      row('Bytes on disk a span', 'bytes', whole),
+      row('Peak memory, MiB', 'memory', whole),
+      row('A list of 50 traces', 'list', ms),
+      row('One trace', 'one', ms),
+    ],
+  );
   if (!theirs)
     console.log('\nMLflow was skipped: it needs `mlflow` on the path, with psycopg2, and TEST_DATABASE_URL.');
 }

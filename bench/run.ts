@@ -1,5 +1,6 @@
-// `npm run bench [-- --events N] [part]…`. It runs on the embedded database, or on scratch
+// `npm run bench [-- --events N] [--text FILE] [part]…`. It runs on the embedded database, or on scratch
 // databases of the Postgres at TEST_DATABASE_URL.
+import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts';
@@ -14,12 +15,14 @@ import { benchReads } from './reads.ts';
 import { benchReplay } from './replay.ts';
 import { benchStorage } from './storage.ts';
 import { benchTimeline } from './timeline.ts';
+import { drawProseFrom } from './workload.ts';
 
 const { values, positionals } = parseArgs({
-  options: { events: { type: 'string', default: '100000' } },
+  options: { events: { type: 'string', default: '100000' }, text: { type: 'string' } },
   allowPositionals: true,
 });
 const events = Number(values.events);
+if (values.text) drawProseFrom(readFileSync(values.text, 'utf8'));
 
 /** Each part has servers of its own, so that none inherits another's record or warm-up. */
 async function withServer(
@@ -37,9 +40,10 @@ async function withServer(
 const PARTS: Record<string, () => Promise<void>> = {
   decisions: () => withServer(false, benchDecisions),
   contention: () => withServer(false, (client, { key }) => benchContention(client, key)),
-  ingestion: () => withServer(false, (client) => benchIngestion(client, Math.min(events, 100_000))),
+  ingestion: () => withServer(false, (client, { key }) => benchIngestion(client, key, Math.min(events, 100_000))),
   otlp: () => benchOtlp(Math.min(events, 100_000), 'typical'),
   'otlp-dense': () => benchOtlp(Math.min(events, 100_000), 'dense'),
+  'otlp-split': () => benchOtlp(Math.min(events, 100_000), 'typical', 4),
   replay: () => withServer(false, (client) => benchReplay(client, events)),
   queue: () => benchQueue(events),
   proof: () => benchProof(events),
@@ -50,7 +54,9 @@ const PARTS: Record<string, () => Promise<void>> = {
 
 const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);
 if (!Number.isInteger(events) || events < 10_000 || !chosen.every((name) => Object.hasOwn(PARTS, name))) {
-  throw new Error(`Usage: npm run bench -- [--events N, at least 10000] [${Object.keys(PARTS).join('] [')}]`);
+  throw new Error(
+    `Usage: npm run bench -- [--events N, at least 10000] [--text FILE] [${Object.keys(PARTS).join('] [')}]`,
+  );
 }
 const database = process.env.TEST_DATABASE_URL ? 'Postgres server' : 'embedded database';
 console.log(`## ${database}; Node ${process.version}; ${availableParallelism()} cores of ${cpus()[0]?.model}`);

@@ -2,8 +2,20 @@ import { randomBytes } from 'node:crypto';
 import { otlpMessages } from '../lib/protocol/otlp/messages.ts';
 import { prose } from './workload.ts';
 
+type SentSpan = {
+  traceId: Buffer;
+  spanId: Buffer;
+  parentId?: Buffer;
+  name: string;
+  start: string;
+  end: string;
+  values: Record<string, string>;
+};
+
 export const SPANS_A_TRACE = 20;
 const WORKERS = ['researcher', 'builder', 'checker', 'writer'];
+
+const [RESOURCE, SCOPE] = [{ 'service.name': 'benchmark' }, { name: 'agents' }];
 
 const said = (role: string, length: number): string =>
   JSON.stringify([{ role, parts: [{ type: 'text', content: prose(length) }] }]);
@@ -29,8 +41,8 @@ export type Mix = 'typical' | 'dense';
  * A run in the GenAI conventions, children first as an SDK exports them, with 1 KB of text a span. A planner plans,
  * delegates and then drops a step. In a dense run each of four workers uses a tool; in a typical one, one worker does.
  */
-function agentRun(mix: Mix): object[] {
-  const [traceId, spans]: [Buffer, object[]] = [randomBytes(16), []];
+function agentRun(mix: Mix): SentSpan[] {
+  const [traceId, spans]: [Buffer, SentSpan[]] = [randomBytes(16), []];
   let time = BigInt(Date.now()) * 1_000_000n;
   const now = (): string => {
     time += 1_000_000n;
@@ -44,10 +56,7 @@ function agentRun(mix: Mix): object[] {
   ): void => {
     const [spanId, start] = [randomBytes(8), now()];
     within?.(spanId);
-    const attributes = Object.entries(values).map(([key, text]) => ({ key, value: { text } }));
-    spans.push(
-      otlpMessages.span.encode({ traceId, spanId, parentId, name, kind: 1, start, end: now(), attributes }).finish(),
-    );
+    spans.push({ traceId, spanId, parentId, name, start, end: now(), values });
   };
   const agent = (parent: Buffer | undefined, name: string, within: (id: Buffer) => void): void =>
     span(parent, `invoke_agent ${name}`, { ...talk('invoke_agent', 300, 700), 'gen_ai.agent.name': name }, within);
@@ -67,13 +76,57 @@ function agentRun(mix: Mix): object[] {
   return spans;
 }
 
-/** OTLP exports in protobuf. */
-export function spanRequests(spans: number, spansARequest: number, mix: Mix): Buffer[] {
-  const resource = { attributes: [{ key: 'service.name', value: { text: 'benchmark' } }] };
-  const waiting: object[] = [];
+function inProtobuf(sent: SentSpan[]): Buffer {
+  const pairs = (values: Record<string, string>): object[] =>
+    Object.entries(values).map(([key, text]) => ({ key, value: { text } }));
+  const spans = sent.map((span) =>
+    otlpMessages.span.encode({ ...span, kind: 1, attributes: pairs(span.values) }).finish(),
+  );
+  const resourceSpans = [{ resource: { attributes: pairs(RESOURCE) }, scopeSpans: [{ scope: SCOPE, spans }] }];
+  return Buffer.from(otlpMessages.request.encode({ resourceSpans }).finish());
+}
+
+function inJson(sent: SentSpan[]): Buffer {
+  const pairs = (values: Record<string, string>): object[] =>
+    Object.entries(values).map(([key, stringValue]) => ({ key, value: { stringValue } }));
+  const spans = sent.map(({ traceId, spanId, parentId, name, start, end, values }) => ({
+    traceId: traceId.toString('hex'),
+    spanId: spanId.toString('hex'),
+    parentSpanId: parentId?.toString('hex'),
+    name,
+    kind: 1,
+    startTimeUnixNano: start,
+    endTimeUnixNano: end,
+    attributes: pairs(values),
+  }));
+  return Buffer.from(
+    JSON.stringify({
+      resourceSpans: [{ resource: { attributes: pairs(RESOURCE) }, scopeSpans: [{ scope: SCOPE, spans }] }],
+    }),
+  );
+}
+
+/** `pieces` is how many requests a trace is spread over, as when its run outlasts the exporter's delay. */
+export type Delivery = { pieces?: number; encoding?: 'protobuf' | 'json' };
+
+/** So many traces are in progress at once that the pieces of one are several requests apart. */
+const TRACES_AT_ONCE = 500;
+
+/** OTLP exports. */
+export function spanRequests(
+  spans: number,
+  spansARequest: number,
+  mix: Mix,
+  { pieces = 1, encoding }: Delivery = {},
+): Buffer[] {
+  const [waiting, pieceLength]: [SentSpan[], number] = [[], SPANS_A_TRACE / pieces];
+  let unstarted = Math.ceil(spans / SPANS_A_TRACE);
   return Array.from({ length: spans / spansARequest }, () => {
-    while (waiting.length < spansARequest) waiting.push(...agentRun(mix));
-    const scopeSpans = [{ scope: { name: 'agents' }, spans: waiting.splice(0, spansARequest) }];
-    return Buffer.from(otlpMessages.request.encode({ resourceSpans: [{ resource, scopeSpans }] }).finish());
+    while (waiting.length < spansARequest) {
+      const runs = Array.from({ length: Math.min(unstarted, TRACES_AT_ONCE) }, () => agentRun(mix));
+      unstarted -= runs.length;
+      for (let piece = 0; piece < pieces; piece++) for (const run of runs) waiting.push(...run.splice(0, pieceLength));
+    }
+    return (encoding === 'json' ? inJson : inProtobuf)(waiting.splice(0, spansARequest));
   });
 }

@@ -17,8 +17,19 @@ const WORDS = Array.from({ length: 5000 }, () =>
     .slice(2, 4 + pick(8)),
 ).with(0, COMMONEST_WORD);
 
+let realText: string | undefined;
+
+/** From now on, `prose` gives passages of this text. */
+export function drawProseFrom(text: string): void {
+  realText = text;
+}
+
 /** Random words, the common ones far more often, so that the text compresses and tokenises about as prose does. */
 export function prose(length: number): string {
+  if (realText) {
+    const start = pick(realText.length - length);
+    return realText.slice(start, start + length).toWellFormed();
+  }
   let text = '';
   while (text.length < length) text += `${WORDS[pick(1 + pick(1 + pick(WORDS.length)))]} `;
   return text.slice(0, length);
@@ -92,8 +103,8 @@ export async function sendAll(client: Client, path: string, requests: Buffer[], 
   const sender = async (): Promise<void> => {
     for (const body of waiting) {
       const answer = await client.send('POST', path, body);
-      // OTLP's full success is empty.
-      if (answer && !answer.includes('"duplicates":0,"errors":[]'))
+      // OTLP's full success is an empty message.
+      if (answer.length > 2 && !answer.includes('"duplicates":0,"errors":[]'))
         throw new Error(`Not everything was stored: ${answer.slice(0, 300)}`);
     }
   };

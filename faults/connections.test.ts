@@ -84,7 +84,7 @@ describe.runIf(hasPostgres)('connections to Postgres', () => {
     const starved = new Promise((resolve) => {
       pool.query = async (statement, values) => {
         const result = await query(statement, values);
-        if (!/INSERT INTO span_chunks/.test(statement.text ?? statement)) return result;
+        if (statement.name !== 'append-chunks') return result;
         pool.connect = (done) => new Promise((resume) => waiting.push(resume)).then(() => connect(done));
         setTimeout(resolve, 100);
         return result;

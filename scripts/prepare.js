@@ -45,6 +45,7 @@ function generateClient() {
 
 async function bundleWorkers() {
   await bundle('lib/store/database/embedded/worker.ts', 'dist/embedded-worker.js');
+  await bundle('lib/services/bulk/worker.ts', 'dist/bulk-worker.js');
   await bundle('lib/services/imports/worker.ts', 'dist/import-worker.js');
 }
 

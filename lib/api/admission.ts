@@ -1,5 +1,5 @@
 import { LIMITS } from '../protocol/limits.ts';
-import { BodyBudget, type Hold } from './body-budget.ts';
+import { type Hold, MemoryBudget } from '../services/pace/memory-budget.ts';
 import type { Route } from './route.ts';
 
 const MIB = 1024 * 1024;
@@ -8,10 +8,10 @@ const REQUEST_BYTES = 16 * 1024;
 
 /** Refuses requests past what the process can hold. Decisions have memory of their own, which nothing else can fill. */
 export class Admission {
-  private readonly decisions: BodyBudget = new BodyBudget(96 * MIB, 64 * MIB);
-  private readonly others: BodyBudget = new BodyBudget(96 * MIB, 64 * MIB);
-  /** A share is the largest request, both compressed and not. */
-  private readonly bulk: BodyBudget = new BodyBudget(3 * LIMITS.requestBytes + MIB, 2 * LIMITS.requestBytes + MIB);
+  private readonly decisions: MemoryBudget = new MemoryBudget(96 * MIB, 64 * MIB);
+  private readonly others: MemoryBudget = new MemoryBudget(96 * MIB, 64 * MIB);
+  /** A share is the largest request, both compressed and not. The bulk recorder counts what it is parsed into. */
+  private readonly bulk: MemoryBudget = new MemoryBudget(3 * LIMITS.requestBytes + MIB, 2 * LIMITS.requestBytes + MIB);
 
   admit<Result>(
     sender: string,

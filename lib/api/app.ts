@@ -13,6 +13,7 @@ import { AlertSender, deliveryPruner } from '../services/alerts/sender.ts';
 import type { Caller } from '../services/caller.ts';
 import { intakeWriter } from '../services/intake/jobs.ts';
 import { JOBS } from '../services/jobs.ts';
+import { type Hold, holdParsed } from '../services/pace/memory-budget.ts';
 import { QueueWatch } from '../services/queue/watch.ts';
 import { Services } from '../services/services.ts';
 import type { Database } from '../store/database/open.ts';
@@ -22,7 +23,6 @@ import { Admission } from './admission.ts';
 import { answer, answerError, answerJson } from './answer.ts';
 import { callerOf } from './authenticate.ts';
 import { readBody } from './body.ts';
-import { type Hold, holdParsed } from './body-budget.ts';
 import { mountBrowserRoutes } from './browser/mount.ts';
 import { measured, mountMetrics } from './metrics.ts';
 import { noteFailure, noteStrayExport } from './note-failure.ts';
@@ -89,6 +89,7 @@ export async function createApi({
   alertAllow,
   signIn = {},
   vault,
+  bulkThread = true,
 }: {
   database: Database;
   origin: string;
@@ -99,8 +100,11 @@ export async function createApi({
   alertAllow?: string[];
   signIn?: SignInSettings;
   vault?: Vault;
+  /** The thread runs a built bundle, so a server that reloads its source does without. */
+  bulkThread?: boolean;
 }): Promise<Api> {
   const services = new Services(database, failureLog(), vault);
+  if (bulkThread) services.bulk.moveToThread();
   const firstProject = await ensureFirstProject(services);
   const alerts = new AlertSender(services, origin, new AddressPolicy(alertAllow));
   const queueWatch = new QueueWatch(database);
@@ -142,6 +146,7 @@ export async function createApi({
     release: () => queueWatch.release(),
     async close() {
       await services.jobs.stop();
+      await services.bulk.close();
       await alerts.finish();
       await services.intake.flush(database.pool).catch((error) => services.report(intakeWriter.failure, error));
     },

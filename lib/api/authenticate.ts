@@ -6,6 +6,7 @@ import { cookieName } from '../services/access/better-auth.ts';
 import { actorOfPerson, findPerson, type Person } from '../services/access/sessions.ts';
 import type { Caller } from '../services/caller.ts';
 import type { Sql } from '../store/sql.ts';
+import { headerOf } from './header.ts';
 import type { Server } from './route.ts';
 
 /** A second defence against CSRF, for when a proxy's CORS headers have let another site's script past the first. */
@@ -25,9 +26,9 @@ export async function personOf(http: Context, { services, origin }: Server): Pro
 
 /** A key is looked up on `sql`, if that is given. */
 export async function callerOf(http: Context, server: Server, sql?: Sql): Promise<Caller> {
-  const authorization = http.req.header('authorization');
+  const authorization = headerOf(http, 'authorization');
   // Another site's page cannot set this header, so a cookie counts only with it: that is the defence against CSRF.
-  const slug = http.req.header(PROJECT_HEADER);
+  const slug = headerOf(http, PROJECT_HEADER);
   if (slug !== undefined && !authorization?.match(/^bearer /i)) {
     const person = await personOf(http, server);
     const project = person.projects.find((candidate) => candidate.slug === slug);

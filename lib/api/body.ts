@@ -1,10 +1,9 @@
-import type { IncomingMessage } from 'node:http';
+import { Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { Context } from 'hono';
 import { HearsayError } from '../protocol/errors.ts';
-import type { Hold } from './body-budget.ts';
-
-type Chunks = AsyncIterable<Uint8Array> | Uint8Array[];
+import type { Hold } from '../services/pace/memory-budget.ts';
+import { headerOf } from './header.ts';
 
 function tooLarge(limit: number): HearsayError {
   return new HearsayError(
@@ -13,40 +12,45 @@ function tooLarge(limit: number): HearsayError {
   );
 }
 
-/** The socket's own stream where there is one. It is left open on a refusal, so that the sender can read the answer. */
-function chunksOf(http: Context): Chunks {
-  const incoming: IncomingMessage | undefined = http.env?.incoming;
-  return (
-    incoming?.iterator({ destroyOnReturn: false }) ?? (http.req.raw.body as AsyncIterable<Uint8Array> | null) ?? []
-  );
+/** The socket's own stream where there is one. */
+function streamOf(http: Context): Readable {
+  return http.env?.incoming ?? Readable.from(http.req.raw.body ?? []);
 }
 
-async function gather(source: Chunks, limit: number, hold: Hold, failure: string): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  try {
-    for await (const chunk of source) {
-      length += chunk.length;
-      if (length > limit) throw tooLarge(limit);
-      hold(chunk.length);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw error instanceof HearsayError
-      ? error
-      : new HearsayError('invalid_input', `${failure}: ${(error as Error).message}.`);
-  }
-  return Buffer.concat(chunks);
+/** On a refusal the stream is left open, so that the sender can read the answer. Events cost less than iterating does. */
+function gather(source: Readable, limit: number, hold: Hold, failure: string): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Uint8Array[] = [];
+    let length = 0;
+    const take = (chunk: Uint8Array): void => {
+      try {
+        length += chunk.length;
+        if (length > limit) throw tooLarge(limit);
+        hold(chunk.length);
+        chunks.push(chunk);
+      } catch (error) {
+        source.off('data', take).pause();
+        chunks.length = 0;
+        reject(error);
+      }
+    };
+    const fail = ({ message }: Error): void => reject(new HearsayError('invalid_input', `${failure}: ${message}.`));
+    if (source.destroyed) return fail(source.errored ?? new Error('aborted'));
+    source
+      .on('data', take)
+      .on('error', fail)
+      .on('end', () => resolve(Buffer.concat(chunks.splice(0))));
+  });
 }
 
 /** Reads a body of at most `limit` bytes. Gzip is undone whether the header says so or it is a `.gz` file sent as it is. */
 export async function readBody(http: Context, limit: number, hold: Hold): Promise<Buffer> {
-  const encoding = http.req.header('content-encoding')?.toLowerCase() ?? 'identity';
+  const encoding = headerOf(http, 'content-encoding')?.toLowerCase() ?? 'identity';
   if (encoding !== 'identity' && encoding !== 'gzip')
     throw new HearsayError('unsupported_encoding', 'The only Content-Encoding taken is gzip.');
-  if (Number(http.req.header('content-length')) > limit) throw tooLarge(limit);
+  if (Number(headerOf(http, 'content-length')) > limit) throw tooLarge(limit);
 
-  const bytes = await gather(chunksOf(http), limit, hold, 'The body broke off before its end');
+  const bytes = await gather(streamOf(http), limit, hold, 'The body broke off before its end');
   if (encoding !== 'gzip' && !(bytes[0] === 0x1f && bytes[1] === 0x8b)) return bytes;
   return gather(createGunzip().end(bytes), limit, hold, 'The body is not valid gzip');
 }

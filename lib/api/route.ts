@@ -7,10 +7,10 @@ import type { Authenticator } from '../services/access/authenticator.ts';
 import type { Keys } from '../services/access/keys.ts';
 import type { AlertSender } from '../services/alerts/sender.ts';
 import type { Caller } from '../services/caller.ts';
+import type { Hold } from '../services/pace/memory-budget.ts';
 import type { QueueWatch } from '../services/queue/watch.ts';
 import type { Services } from '../services/services.ts';
 import type { Admission } from './admission.ts';
-import type { Hold } from './body-budget.ts';
 
 export type Server = {
   services: Services;

@@ -6,7 +6,7 @@ import { spanRequests } from '../../bench/spans.ts';
 import { inTransaction } from '../store/sql.ts';
 import { note, setUpScratchApi, TestTask, taskEvent } from './testing/scratch-api.ts';
 
-const { admin, another, database } = setUpScratchApi();
+const { admin, another, database } = setUpScratchApi({ bulkThread: false });
 
 const SCRIPT = readFileSync('prisma/citus.sql', 'utf8');
 const STAND_INS = `

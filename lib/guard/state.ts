@@ -11,6 +11,8 @@ export function factKey(kind: keyof Facts, name: string): FactKey {
   return `${kind}:${name}`;
 }
 
+export const REQUEST_PREFIX: FactKey = factKey('request', '');
+
 /** A draft over a task's facts. Writes collect in `changes` and never touch what is underneath. */
 export class State {
   readonly changes: Map<FactKey, Fact> = new Map();

@@ -70,7 +70,9 @@ export function parseStoredJson<Value>(text: string): Value {
 
 /** The inverse of `parseJson`: large integers come out as they went in. */
 export function stringifyJson(value: unknown): string {
-  return JSON.stringify(value).replace(HELD_NUMBER, (held, digits) => (needsHolding(digits) ? digits : held));
+  const json = JSON.stringify(value);
+  if (!json.includes('$number')) return json;
+  return json.replace(HELD_NUMBER, (held, digits) => (needsHolding(digits) ? digits : held));
 }
 
 /** The value as `JSON.parse` would have read it, for the standards that are defined on doubles. */

@@ -8,7 +8,7 @@ import { checkpointSigner } from './proof/seal.ts';
 import { checkpointSender } from './proof/send-checkpoints.ts';
 import { tree } from './proof/tree.ts';
 import { backlog } from './record/backlog.ts';
-import { traceBacklog } from './spans/settle.ts';
+import { traceBacklog } from './spans/backlog.ts';
 
 /** What a server does in the background. */
 export const JOBS: readonly Job[] = [

@@ -10,7 +10,6 @@ import type { StoredEntry } from '../store/queries/entries.ts';
 import { findRequest, listRequests, type StoredRequest } from '../store/queries/requests.ts';
 import { findTask, type Scope, type StoredTask } from '../store/queries/tasks.ts';
 import { type Caller, checkMember } from './caller.ts';
-import { catchUp, judgeBacklog } from './record/replay.ts';
 import type { Services } from './services.ts';
 
 export function scopeOf({ project, agent }: Caller): Scope {
@@ -22,7 +21,7 @@ export async function openTask(services: Services, caller: Caller, id: string): 
   const projectId = caller.project.id;
   let found = await findTask(services.database, projectId, id);
   if (found?.backlog) {
-    await judgeBacklog(services, projectId, id);
+    await services.bulk.run('judgeBacklog', projectId, id);
     found = await findTask(services.database, projectId, id);
   }
   if (!found) throw unknownTask(id);
@@ -43,7 +42,7 @@ export async function openRequests(
   caller: Caller,
   query: RequestQuery,
 ): Promise<Page<StoredRequest>> {
-  if (query.task !== undefined) await catchUp(services, caller.project.id, [query.task]);
+  if (query.task !== undefined) await services.bulk.run('catchUp', caller.project.id, [query.task]);
   const { items, next } = await listRequests(services.database, scopeOf(caller), query);
   const seen: StoredRequest[] = [];
   for (const request of items) seen.push(await requestAsSeenBy(services, caller, request));

@@ -83,14 +83,15 @@ export function binaryColumns<Row>(rows: Row[], columns: Column<Row>[]): Buffer[
   );
 }
 
-export function lengthOf(array: Buffer): number {
-  return array.readInt32BE(HEADER_BYTES - 8);
-}
-
-/** An array's first element, as a parameter of the element's type. */
-export function firstOf(array: Buffer): Buffer | null {
-  const bytes = array.readInt32BE(HEADER_BYTES);
-  return bytes < 0 ? null : array.subarray(HEADER_BYTES + 4, HEADER_BYTES + 4 + bytes);
+/** One value, as the driver takes it. */
+export function plainValue<Type extends ColumnType>(type: Type, value: ColumnValues[Type] | null): unknown {
+  // As bytes, since Postgres does not read the ISO text of every time that an event can claim.
+  if (type === 'timestamptz' && value !== null) {
+    const bytes = Buffer.allocUnsafe(8);
+    CODECS.timestamptz.write(bytes, value as number, 0);
+    return bytes;
+  }
+  return Array.isArray(value) ? Buffer.concat(value) : value;
 }
 
 export const int8Array = (values: number[]): Buffer => binaryArray('int8', values.map(BigInt));

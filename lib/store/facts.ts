@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { MessageFact } from '../guard/facts.ts';
-import { type Fact, type FactKey, factKey, State } from '../guard/state.ts';
-import { escapeId, type Sql } from './sql.ts';
+import { type Fact, type FactKey, factKey, REQUEST_PREFIX, State } from '../guard/state.ts';
+import { escapeId, rowWithKey, type Sql } from './sql.ts';
 
 const LONGEST_KEY = 250;
 
@@ -11,7 +11,7 @@ export function storedKey(key: FactKey): string {
   return escaped.length <= LONGEST_KEY ? escaped : `#${hash('sha256', escaped)}`;
 }
 
-/** Has an entry for every key: undefined where the task has no such fact. */
+/** Has an entry for every key: undefined where the task has no such fact. A request's fact is in its row of `requests`. */
 export async function readFacts(
   sql: Sql,
   projectId: number,
@@ -19,9 +19,11 @@ export async function readFacts(
   keys: FactKey[],
 ): Promise<{ facts: Map<FactKey, Fact | undefined>; bytes: number }> {
   const { rows } = await sql.query<{ value: string | null }>(
-    `SELECT (SELECT value FROM facts WHERE project_id = $1 AND task = $2 AND key = wanted.key) AS value
-     FROM unnest($3::text[]) WITH ORDINALITY AS wanted (key, position) ORDER BY position`,
-    [projectId, task, keys.map(storedKey)],
+    `SELECT CASE WHEN starts_with(wanted.key, $4)
+       THEN (SELECT fact FROM ${rowWithKey('requests', { project_id: '$1', task: '$2', id: 'substr(wanted.key, length($4) + 1)' })})
+       ELSE (SELECT value FROM facts WHERE project_id = $1 AND task = $2 AND key = wanted.key)
+     END AS value FROM unnest($3::text[]) WITH ORDINALITY AS wanted (key, position) ORDER BY position`,
+    [projectId, task, keys.map(storedKey), REQUEST_PREFIX],
   );
   return {
     facts: new Map(

@@ -11,7 +11,8 @@ const { admin, database, another } = setUpScratchApi();
 
 /** The API as a connection from that address reaches it. */
 function from(remoteAddress: string) {
-  const incoming = (request) => Object.assign(Readable.fromWeb(request.body), { socket: { remoteAddress } });
+  const incoming = ({ body, headers }) =>
+    Object.assign(Readable.fromWeb(body), { headers: Object.fromEntries(headers), socket: { remoteAddress } });
   return new Client(
     () => ({ ...admin.api(), fetch: (request) => admin.api().fetch(request, { incoming: incoming(request) }) }),
     {},

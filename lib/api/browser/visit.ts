@@ -9,9 +9,9 @@ import { limitAttempts } from '../../services/access/attempts.ts';
 import { type AuthEndpoint, cookieName, type SessionStart } from '../../services/access/better-auth.ts';
 import { type Person, sweepExpired } from '../../services/access/sessions.ts';
 import { hashToken } from '../../services/access/token.ts';
+import type { Hold } from '../../services/pace/memory-budget.ts';
 import { personOf, refuseOtherSites } from '../authenticate.ts';
 import { readBody } from '../body.ts';
-import type { Hold } from '../body-budget.ts';
 import type { Server } from '../route.ts';
 import { clientAddress } from './client-address.ts';
 

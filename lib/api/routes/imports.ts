@@ -17,10 +17,10 @@ import { LIMITS } from '../../protocol/limits.ts';
 import { pagePaths } from '../../protocol/paths.ts';
 import { linkSchema, pageOf, pageQuerySchema } from '../../protocol/views.ts';
 import type { Caller } from '../../services/caller.ts';
-import { importFile, storePart } from '../../services/imports/import-file.ts';
+import { importFile, importPart } from '../../services/imports/import-file.ts';
+import { holdParsed } from '../../services/pace/memory-budget.ts';
 import { listImports, readImportRecord, saveImport } from '../../store/intake/imports.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
-import { holdParsed } from '../body-budget.ts';
 import { OPERATORS, type Route, route, type Server } from '../route.ts';
 
 const IMPORTERS: readonly Role[] = ['runtime', 'admin'];
@@ -65,7 +65,7 @@ export const importRoutes: Route[] = [
     body: { limit: LIMITS.requestBytes, content: { 'application/json': partSchema } },
     answer: partOutcomeSchema,
     handle: ({ caller, body, query, hold }, { services }) =>
-      storePart(services, caller, parseInput(partSchema, parseJson(holdParsed(hold, body))), query),
+      importPart(services, caller, parseInput(partSchema, parseJson(holdParsed(hold, body))), query),
   }),
   route({
     method: 'PUT',

@@ -2,13 +2,11 @@ import { z } from 'zod';
 import { decisionSchema } from '../../protocol/decision.ts';
 import { ERROR_STATUS } from '../../protocol/errors.ts';
 import { sentEventSchema } from '../../protocol/events.ts';
-import { splitJsonValues } from '../../protocol/json-splitter.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { type BatchAnswer, batchAnswerSchema } from '../../protocol/views.ts';
 import { guard } from '../../services/guard.ts';
-import { observe } from '../../services/observe.ts';
+import { holdParsed } from '../../services/pace/memory-budget.ts';
 import { answerJson } from '../answer.ts';
-import { holdParsed, ITEM_BYTES } from '../body-budget.ts';
 import { type Route, route, SENDERS } from '../route.ts';
 
 /** A batch that is wholly on the wrong route, or wholly beyond its key, is a mistake in the sender and not in its events. */
@@ -48,10 +46,8 @@ export const ingestRoutes: Route[] = [
       content: { 'application/json': z.array(sentEventSchema), 'application/x-ndjson': sentEventSchema },
     },
     answer: batchAnswerSchema,
-    async handle({ caller, body, hold }, { services }) {
-      const events = splitJsonValues(body);
-      hold(events.length * ITEM_BYTES);
-      const { tasks: _, ...answer } = await observe(services, caller, events);
+    async handle({ caller, body }, { services }) {
+      const answer = await services.bulk.run('observeBatch', caller, body);
       const refused = answer.errors.map(({ index, message }) => ({ where: `index ${index}`, reason: message }));
       services.intake.note(caller, { channel: 'events', ...answer, refused });
       return refusalOf(answer) ?? answer;

@@ -9,10 +9,10 @@ import { listedRunSchema, runSchema, sandboxSchema, storedRunSchema } from '../.
 import { linkSchema, pageOf, pageQuerySchema } from '../../protocol/views.ts';
 import { ensureSideProject } from '../../services/access/projects.ts';
 import type { Caller } from '../../services/caller.ts';
+import { holdParsed } from '../../services/pace/memory-budget.ts';
 import { listRuns, readRun, storeRun } from '../../services/redteam.ts';
 import { latestSettings } from '../../services/settings.ts';
 import { mapPage } from '../../store/queries/cursor.ts';
-import { holdParsed } from '../body-budget.ts';
 import { ADMINS, OPERATORS, type Route, route, type Server } from '../route.ts';
 
 function linked<Run extends { id: string }>(run: Run, { project }: Caller, { origin }: Server): Run & { url: string } {

@@ -44,6 +44,7 @@ export async function startServer(settings: Settings, mode: DashboardMode): Prom
       alertAllow: settings.alertAllow,
       adminKey,
       metricsKey: settings.metricsKey,
+      bulkThread: mode !== 'development',
       signIn: { oidc, trustedProxies },
     });
     parts.push(api);

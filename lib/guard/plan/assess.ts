@@ -10,7 +10,7 @@ import { ONLY, type State } from '../state.ts';
 import { type Change, type DiffOptions, diffSteps, stepOf } from './diff.ts';
 import { type Found, type GroundsFinder, groundsFinder } from './grounds.ts';
 
-export type Assessed = Change & Pick<Operation, 'grounds' | 'causes' | 'suspects' | 'names'> & { digest: string };
+export type Assessed = Change & Pick<Operation, 'grounds' | 'causes' | 'suspects' | 'names'>;
 
 /** `spent` holds the once-only grounds that the revision uses up, to be adopted if it is applied. */
 export type Assessment = { changes: Assessed[]; spent: State };
@@ -18,7 +18,7 @@ export type Assessment = { changes: Assessed[]; spent: State };
 export const lacksGrounds = ({ grounds }: Assessed): boolean => grounds === 'none';
 
 /** Names exactly this operation, so that an approval covers it and nothing like it. */
-function digestOfChange(change: Change): string {
+export function digestOfChange(change: Change): string {
   const { op, after, follows, overtakes = [] } = change;
   const content =
     after && (op === 'add' || op === 'edit')
@@ -34,10 +34,10 @@ function needsGrounds(context: Context, planner: string, { op, after }: Change):
 }
 
 /** Spends the approval of a refused plan, if everything that it was refused for is here again. */
-function spendPlanApproval(context: Context, digests: string[]): (digest: string) => Found | undefined {
+function spendPlanApproval(context: Context, changes: Change[]): (change: Change) => Found | undefined {
   const { state } = context;
   const approvals = state.get('planApprovals', ONLY) ?? [];
-  const present = new Set(digests);
+  const present = new Set(approvals.length > 0 ? changes.map(digestOfChange) : []);
   const approval = approvals.find(
     ({ lacking, review }) =>
       lacking.length > 0 && lacking.every((digest) => present.has(digest)) && !isSuspended(context, review),
@@ -49,16 +49,13 @@ function spendPlanApproval(context: Context, digests: string[]): (digest: string
     approvals.filter((other) => other !== approval),
   );
   const approved = new Set(approval.operations);
-  return (digest) => (approved.has(digest) ? { grounds: 'approval', causes: [approval.review] } : undefined);
+  return (change) =>
+    approved.has(digestOfChange(change)) ? { grounds: 'approval', causes: [approval.review] } : undefined;
 }
 
 function assessChanges(original: Context, planner: string, findGrounds: GroundsFinder, changes: Change[]): Assessment {
   const context = forkContext(original);
-  const named = changes.map((change) => ({ ...change, digest: digestOfChange(change) }));
-  const approvalOf = spendPlanApproval(
-    context,
-    named.map(({ digest }) => digest),
-  );
+  const approvalOf = spendPlanApproval(context, changes);
   // Several steps may get ahead of one required step on the same grounds.
   const skips = new Map<Step, Found | undefined>();
   const groundsToSkip = (before: Step): Found | undefined => {
@@ -66,17 +63,18 @@ function assessChanges(original: Context, planner: string, findGrounds: GroundsF
     return skips.get(before);
   };
 
-  const assessed = named.map((change): Assessed => {
-    if (!needsGrounds(context, planner, change)) return { ...change, grounds: 'not_needed', causes: [] };
-    const approval = approvalOf(change.digest);
-    if (approval) return { ...change, ...approval };
+  const groundsOf = (change: Change): Pick<Operation, 'grounds' | 'causes'> => {
+    if (!needsGrounds(context, planner, change)) return { grounds: 'not_needed', causes: [] };
+    const approval = approvalOf(change);
+    if (approval) return approval;
     const own = findGrounds(context, change);
     const overtaken = (change.overtakes ?? []).map(groundsToSkip);
-    if (!own || overtaken.includes(undefined)) return { ...change, grounds: 'none', causes: [] };
+    if (!own || overtaken.includes(undefined)) return { grounds: 'none', causes: [] };
     const causes = new Set(own.causes);
     for (const found of overtaken) for (const id of found?.causes ?? []) causes.add(id);
-    return { ...change, grounds: own.grounds, causes: [...causes] };
-  });
+    return { grounds: own.grounds, causes: [...causes] };
+  };
+  const assessed = changes.map((change): Assessed => Object.assign(change, groundsOf(change)));
   return { changes: assessed, spent: context.state };
 }
 

@@ -8,11 +8,14 @@ const SLUG_LENGTH = 40;
 const MOST_CANDIDATES = 8;
 const SHORT_TITLE_TERMS = 4;
 
+const BETWEEN_WORDS = /[^\p{L}\p{M}\p{N}]+/gu;
+const SLUG = new RegExp(`[^-].{0,${SLUG_LENGTH - 1}}`, 'u');
+
 export function slugOf(title: string): string {
   const words = fold(title.slice(0, 2 * SLUG_LENGTH))
     .slice(0, 2 * SLUG_LENGTH)
-    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['step'];
-  return [...words.join('-')].slice(0, SLUG_LENGTH).join('').replace(/-$/, '');
+    .replace(BETWEEN_WORDS, '-');
+  return SLUG.exec(words)?.[0].replace(/-$/, '') ?? 'step';
 }
 
 /** Returns a function that makes an id from a title, never one that is taken. */

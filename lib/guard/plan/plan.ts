@@ -10,7 +10,7 @@ import { MOST_LISTED } from '../request/request.ts';
 import { targetNamed } from '../request/target.ts';
 import { ONLY } from '../state.ts';
 import { subjectOfOperation } from '../subject.ts';
-import { type Assessed, assessRevision, lacksGrounds } from './assess.ts';
+import { type Assessed, assessRevision, digestOfChange, lacksGrounds } from './assess.ts';
 import { isSameWork, stepOf } from './diff.ts';
 import { namesOf } from './grounds.ts';
 import { identifySteps } from './identify.ts';
@@ -85,11 +85,7 @@ function apply(context: Context, by: string, steps: Step[], changes: Assessed[])
   noteRevision(context, by, substantial);
   for (const fresh of ['freshClaims', 'freshFailures'] as const)
     if (substantial && state.get(fresh, ONLY)?.length) state.set(fresh, ONLY, []);
-  settleEscalations(
-    context,
-    by,
-    changes.map(({ digest }) => digest),
-  );
+  if (agentOf(context, by).escalations.length > 0) settleEscalations(context, by, changes.map(digestOfChange));
 }
 
 function toOperation(change: Assessed): Operation {
@@ -151,15 +147,9 @@ export function judgePlan(context: Context, plan: Plan): Ruling {
   const suspects = refusal || isFirst || isTick ? suspectsOf(context, by) : [];
   const causes = traceCauses(context, plan, changes, suspects);
   const targets = lacking.map((change) => targetNamed(stepOf(change).id));
-  const digestsOf = (some: Assessed[]): string[] => (refusal ? some.map(({ digest }) => digest) : []);
-  state.set('event', id, {
-    type: 'plan',
-    id,
-    by,
-    targets,
-    operations: digestsOf(changes),
-    lacking: digestsOf(lacking),
-  });
+  const digestsOf = (some: Assessed[]): string[] => (refusal ? some.map(digestOfChange) : []);
+  const refused = { operations: digestsOf(changes), lacking: digestsOf(lacking) };
+  state.set('event', id, { type: 'plan', id, by, targets, operations: refused.operations, lacking: refused.lacking });
 
   const applied = !refusal || mode === 'observed';
   if (applied) {
@@ -175,7 +165,7 @@ export function judgePlan(context: Context, plan: Plan): Ruling {
     declared: plan.causes,
     suspects,
     target: targets[0] ?? 'plan',
-    change: lacking[0]?.digest ?? id,
+    change: refused.lacking[0] ?? id,
   });
   return {
     verdict: 'reject',

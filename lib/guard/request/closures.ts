@@ -2,10 +2,8 @@ import type { Closure } from '../../protocol/decision.ts';
 import { ANY_TARGET } from '../../protocol/standing.ts';
 import type { Context } from '../context.ts';
 import type { RequestFact } from '../facts.ts';
-import { type FactReader, factKey } from '../state.ts';
+import { type FactReader, REQUEST_PREFIX } from '../state.ts';
 import { senderOf } from './request.ts';
-
-const REQUEST_PREFIX = factKey('request', '');
 
 /** The requests that the event being judged has closed, if any. `before` reads the facts as it found them. */
 export function closuresOf(context: Context, before: FactReader): Closure[] | undefined {

@@ -4,11 +4,11 @@
  */
 export class TermTable {
   size = 0;
-  private terms: Int32Array = new Int32Array(1024);
-  private places: Int32Array = new Int32Array(1024);
+  private terms: Int32Array = new Int32Array(256);
+  private places: Int32Array = new Int32Array(256);
   /** Unknown to senders, so that none can choose words that all want one slot. No result depends on it. */
   private readonly scatter: number = (Math.random() * 2 ** 32) | 1;
-  private shift = 22;
+  private shift = 24;
 
   constructor(terms: Iterable<number> = []) {
     for (const term of terms) this.add(term);

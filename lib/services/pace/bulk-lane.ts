@@ -1,4 +1,3 @@
-import { EventEmitter, once } from 'node:events';
 import { addToGroup } from '../../protocol/groups.ts';
 
 /** Runs a few slices of bulk input at a time. Senders take turns, however many requests each has open. */
@@ -7,7 +6,6 @@ export class BulkLane {
   private readonly waiting: Map<string, (() => void)[]> = new Map();
   /** The sender of each slice in progress. */
   private readonly running: string[] = [];
-  private readonly lulls: EventEmitter = new EventEmitter().setMaxListeners(0);
 
   /** Three slices keep both this process and the database busy. The last place is never one sender's too. */
   constructor(
@@ -25,14 +23,7 @@ export class BulkLane {
     } finally {
       this.running.splice(this.running.indexOf(sender), 1);
       this.startNext();
-      if (this.running.length === 0) this.lulls.emit('lull');
     }
-  }
-
-  /** Resolves once no slice is running, or after `mostMs`. */
-  async lull(mostMs: number): Promise<void> {
-    if (this.running.length === 0) return;
-    await once(this.lulls, 'lull', { signal: AbortSignal.timeout(Math.ceil(mostMs)) }).catch(() => {});
   }
 
   private startNext(): void {

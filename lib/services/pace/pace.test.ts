@@ -22,22 +22,15 @@ test('no more slices run than the lane allows, and one that fails frees its plac
       if (index % 2) throw new Error('failed');
     }),
   );
-  const ended = Promise.allSettled(slices);
-  await lane.lull(60_000);
+  const ended = await Promise.allSettled(slices);
   expect([most, running]).toEqual([2, 0]);
-  expect((await ended).filter(({ status }) => status === 'fulfilled')).toHaveLength(5);
+  expect(ended.filter(({ status }) => status === 'fulfilled')).toHaveLength(5);
 });
 
 test('a sender whose slices are all stuck leaves a place for another', async () => {
   const lane = new BulkLane();
   for (let slice = 0; slice < 10; slice++) void lane.run('stuck', () => new Promise(() => {}));
   expect(await lane.run('other', async () => 'done')).toBe('done');
-});
-
-test('waiting for a lull ends in a lane that stays busy', async () => {
-  const lane = new BulkLane();
-  void lane.run('key', () => new Promise(() => {}));
-  await expect(lane.lull(1)).resolves.toBeUndefined();
 });
 
 test('long work that gives way lets everything else run', async () => {

@@ -9,8 +9,8 @@ import { stretchOf, type TaskCensus, takeCensus } from '../../store/proof/census
 import { findDifferences } from '../../store/proof/compare-derived.ts';
 import { ErasedContent, eventsInJudgingOrder } from '../../store/queries/replay-range.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
+import type { TaskWrite } from '../../store/task-write.ts';
 import { readTasks, type Tally, type TaskRow } from '../../store/tasks.ts';
-import type { TaskWrite } from '../../store/write.ts';
 import { giveWay } from '../pace/give-way.ts';
 import { replayForWriting } from '../record/replay.ts';
 import { draftFromStart } from '../record/start.ts';

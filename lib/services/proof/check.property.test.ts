@@ -11,7 +11,6 @@ import { readTasks } from '../../store/tasks.ts';
 import { erase } from '../erasure/erase.ts';
 import { catchUpLog } from '../follow.ts';
 import { indexer } from '../index/indexer.ts';
-import { observe } from '../observe.ts';
 import { Services } from '../services.ts';
 import { SERVER } from '../settings.ts';
 import { checkProject } from './check.ts';
@@ -197,7 +196,7 @@ test('an erasure that leaves no baseline does not excuse its task', async () => 
 });
 
 test.each([
-  ['a late event', (services) => observe(services, CALLER, [Buffer.from(JSON.stringify(LATE))])],
+  ['a late event', (services) => services.bulk.run('observeBatch', CALLER, Buffer.from(JSON.stringify(LATE)))],
   ['a withdrawal', () => withdrawEvent(database(), 'observed', 'm1')],
 ])('the backlog of %s is judged, and its task compared', async (_, leaveBacklog) => {
   const backlog = async () => (await readTasks(database().pool, PROJECT, ['observed'])).get('observed').backlog;

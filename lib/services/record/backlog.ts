@@ -1,6 +1,5 @@
 import { tasksWithBacklog } from '../../store/tasks.ts';
 import { forEachApart, type Job } from '../job.ts';
-import { judgeBacklog } from './replay.ts';
 
 const TASKS_A_ROUND = 200;
 
@@ -11,7 +10,7 @@ export const backlog: Job = {
   async round(services) {
     const tasks = await tasksWithBacklog(services.database.pool, TASKS_A_ROUND);
     return forEachApart(tasks, async ({ projectId, id }) => {
-      await judgeBacklog(services, projectId, id).catch((error) => {
+      await services.bulk.run('judgeBacklog', projectId, id).catch((error) => {
         services.intake.noteFailure(projectId, `task ${id}`, backlog.failure, error);
         throw error;
       });

@@ -11,8 +11,8 @@ import { inTransaction, type Sql } from '../../store/sql.ts';
 import { newTaskRow, readTasks } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
 import { type Caller, checkMember } from '../caller.ts';
-import type { Services } from '../services.ts';
 import { TaskDraft } from './draft.ts';
+import type { Recorder } from './recorder.ts';
 import { replayForWriting } from './replay.ts';
 import { type HeldTask, holdTask } from './task-cache.ts';
 
@@ -33,13 +33,13 @@ const LOCKED_TRIES = 2;
 
 /** Runs the rules until they have had every fact that they ask for. */
 async function draftDecision(
-  services: Services,
+  recorder: Recorder,
   sql: Sql,
   held: HeldTask,
   { event, body, caller }: Submission,
 ): Promise<Attempt> {
   for (;;) {
-    const draft = new TaskDraft(held, services.settings.of(caller.project.id));
+    const draft = new TaskDraft(held, recorder.settings.of(caller.project.id));
     if (draft.read(factKey('event', event.id))) return { outcome: undefined };
     const outcome = draft.decide(draft.append(event, body, caller));
     if (draft.unread.size === 0) return { outcome, draft };
@@ -51,7 +51,7 @@ async function draftDecision(
 
 /** Undefined if the task, or (unless `locked`) the settings, had moved on. */
 async function attempt(
-  services: Services,
+  recorder: Recorder,
   sql: Sql,
   held: HeldTask,
   submission: Submission,
@@ -59,7 +59,7 @@ async function attempt(
 ): Promise<Attempt | undefined> {
   const { caller, accept } = submission;
   checkMember(caller, held.task.tally.members);
-  const drafted = await draftDecision(services, sql, held, submission);
+  const drafted = await draftDecision(recorder, sql, held, submission);
   if (!drafted.draft || !drafted.outcome) return drafted;
   accept?.(drafted.outcome);
   const write = drafted.draft.toWrite();
@@ -69,45 +69,41 @@ async function attempt(
   return written.size > 0 ? drafted : undefined;
 }
 
-async function lockTask(services: Services, sql: Sql, { event, caller }: Submission): Promise<HeldTask> {
+async function lockTask(recorder: Recorder, sql: Sql, { event, caller }: Submission): Promise<HeldTask> {
   const projectId = caller.project.id;
   const stored = (await readTasks(sql, projectId, [event.task], { lock: true })).get(event.task);
-  await services.settings.of(projectId).refresh(sql);
+  await recorder.settings.of(projectId).refresh(sql);
   if (!stored) {
     if (event.type !== 'task') throw unknownTask(event.task);
     return holdTask(newTaskRow(event.task, 'guarded'), true);
   }
   if (stored.mode === 'observed' && event.type !== 'review') throw wrongMode(stored.mode);
-  const held = services.tasks.current(projectId, stored);
+  const held = recorder.tasks.current(projectId, stored);
   if (held) return held;
-  return stored.mode === 'guarded' ? holdTask(stored, false) : replayForWriting(services, sql, projectId, stored);
+  return stored.mode === 'guarded' ? holdTask(stored, false) : replayForWriting(recorder, sql, projectId, stored);
 }
 
 /** The task to try without reading it first. A review can be refused unwritten, so it must not rest on a stale task. */
-function presumeTask(services: Services, { event, caller, accept }: Submission): HeldTask | undefined {
-  if (accept || services.settings.of(caller.project.id).version === 0) return undefined;
-  const held = services.tasks.get(caller.project.id, event.task);
+function presumeTask(recorder: Recorder, { event, caller, accept }: Submission): HeldTask | undefined {
+  if (accept || recorder.settings.of(caller.project.id).version === 0) return undefined;
+  const held = recorder.tasks.get(caller.project.id, event.task);
   if (held) return held.task.mode === 'guarded' ? held : undefined;
   return event.type === 'task' ? holdTask(newTaskRow(event.task, 'guarded'), true) : undefined;
 }
 
 /** A task that this process holds takes one statement. If that is refused, it is read again under its row lock. */
-export function decide(
-  services: Services,
-  submission: Submission,
-  pool: Pool = services.database.pool,
-): Promise<Outcome> {
+export function decide(recorder: Recorder, submission: Submission, pool: Pool = recorder.pool): Promise<Outcome> {
   const projectId = submission.caller.project.id;
-  return services.queue.run(projectId, [submission.event.task], async () => {
-    const presumed = presumeTask(services, submission);
-    let done = presumed && (await attempt(services, pool, presumed, submission, false));
+  return recorder.queue.run(projectId, [submission.event.task], async () => {
+    const presumed = presumeTask(recorder, submission);
+    let done = presumed && (await attempt(recorder, pool, presumed, submission, false));
     for (let tries = 0; !done && tries < LOCKED_TRIES; tries++) {
       done = await inTransaction(pool, async (sql) =>
-        attempt(services, sql, await lockTask(services, sql, submission), submission, true),
+        attempt(recorder, sql, await lockTask(recorder, sql, submission), submission, true),
       );
     }
     if (!done) throw new HearsayError('unavailable', 'The task is busy. Send the event again.');
-    if (done.draft) services.takeUp(projectId, done.draft);
+    if (done.draft) recorder.takeUp(projectId, done.draft);
     return done.outcome;
   });
 }

@@ -2,7 +2,7 @@
 import type { MessageFact, RequestFact } from '../../guard/facts.ts';
 import { type Judgement, judge } from '../../guard/judge.ts';
 import { placeOf } from '../../guard/order.ts';
-import { type Fact, type FactKey, factKey, ONLY, State } from '../../guard/state.ts';
+import { type Fact, type FactKey, ONLY, REQUEST_PREFIX, State } from '../../guard/state.ts';
 import type { Decision } from '../../protocol/decision.ts';
 import type { HearsayEvent } from '../../protocol/events.ts';
 import { stringifyJson } from '../../protocol/json-value.ts';
@@ -10,8 +10,8 @@ import { passes, QUEUE_STATES } from '../../protocol/standing.ts';
 import { millisecondsOf } from '../../protocol/time.ts';
 import type { Baseline } from '../../store/erasure/baselines.ts';
 import type { LoggedEvent } from '../../store/log.ts';
+import type { TaskWrite } from '../../store/task-write.ts';
 import type { TaskRow } from '../../store/tasks.ts';
-import type { TaskWrite } from '../../store/write.ts';
 import { alertsOf } from '../alerts/incidents.ts';
 import type { Caller } from '../caller.ts';
 import type { ProjectSettings } from '../settings.ts';
@@ -23,7 +23,6 @@ export type Sender = Pick<Caller, 'id' | 'agent'>;
 const FACT_OVERHEAD_BYTES = 200;
 /** A patch of a few bytes derives a whole plan, so what was sent does not bound a statement's size. */
 const FULL_BYTES = 8 * 1024 * 1024;
-const REQUEST_PREFIX = factKey('request', '');
 
 const isQueued = (fact: Fact | undefined): number =>
   Number(!!fact && QUEUE_STATES.includes((fact as RequestFact).state));
@@ -178,7 +177,7 @@ export class TaskDraft {
     for (const [key, fact] of this.changes) {
       if (key.startsWith(REQUEST_PREFIX)) write.requests.push(fact as RequestFact);
       // A guarded task's facts are binding. An observed task's follow from its events, so only those that a page shows are kept.
-      if (this.task.mode === 'guarded' || isAttempt(fact)) write.facts.push({ key, value: JSON.stringify(fact) });
+      else if (this.task.mode === 'guarded' || isAttempt(fact)) write.facts.push({ key, value: JSON.stringify(fact) });
     }
     return write;
   }

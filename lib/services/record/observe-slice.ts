@@ -11,9 +11,9 @@ import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
 import { type Caller, checkMember } from '../caller.ts';
 import { giveWay } from '../pace/give-way.ts';
-import type { Services } from '../services.ts';
 import { type Arrival, appendObserved } from './append-observed.ts';
 import type { TaskDraft } from './draft.ts';
+import type { Recorder } from './recorder.ts';
 
 export type Item = ParsedEvent & { index: number };
 export type Outcome = { item: Item; result: 'stored' | 'duplicate' | HearsayError };
@@ -23,7 +23,7 @@ type Drafted = { task: string; outcomes: Outcome[]; draft?: TaskDraft };
 const TRIES = 5;
 
 function draftTask(
-  services: Services,
+  recorder: Recorder,
   caller: Caller,
   task: string,
   items: Item[],
@@ -52,23 +52,23 @@ function draftTask(
     }
   });
   if (appended.size === 0) return { task, outcomes };
-  return { task, outcomes, draft: appendObserved(services, caller.project.id, row, [...appended.values()]) };
+  return { task, outcomes, draft: appendObserved(recorder, caller.project.id, row, [...appended.values()]) };
 }
 
 /** Returns the tasks that are done with. The others had moved on, and are to be tried again. */
 async function attempt(
-  services: Services,
+  recorder: Recorder,
   sql: Sql,
   caller: Caller,
   byTask: Map<string, Item[]>,
   lock: boolean,
 ): Promise<Drafted[]> {
   const projectId = caller.project.id;
-  const settings = services.settings.of(projectId);
+  const settings = recorder.settings.of(projectId);
   const stored = await readTasks(sql, projectId, [...byTask.keys()], { lock });
   if (lock || settings.version === 0) await settings.refresh(sql);
   const mayRepeat = [...stored.values()].flatMap((task) => {
-    const facts = services.tasks.current(projectId, task)?.facts;
+    const facts = recorder.tasks.current(projectId, task)?.facts;
     return (byTask.get(task.id) ?? []).filter(({ event }) => facts?.has(factKey('event', event.id)) ?? true);
   });
   const found = await findEvents(
@@ -82,7 +82,7 @@ async function attempt(
   const drafted: Drafted[] = [];
   for (const [task, items] of byTask) {
     await giveWay();
-    drafted.push(draftTask(services, caller, task, items, stored.get(task), earlier));
+    drafted.push(draftTask(recorder, caller, task, items, stored.get(task), earlier));
   }
   await giveWay();
   const written = await writeTasks(
@@ -94,22 +94,22 @@ async function attempt(
   return drafted.filter(({ task, draft }) => !draft || written.has(task));
 }
 
-export function observeSlice(services: Services, caller: Caller, items: Item[]): Promise<Outcome[]> {
-  const { pool } = services.database;
+export function observeSlice(recorder: Recorder, caller: Caller, items: Item[]): Promise<Outcome[]> {
+  const { pool } = recorder;
   const byTask = groupBy(items, ({ event }) => event.task);
-  return services.queue.run(caller.project.id, [...byTask.keys()], async () => {
+  return recorder.queue.run(caller.project.id, [...byTask.keys()], async () => {
     const outcomes: Outcome[] = [];
     for (let tries = 0; byTask.size > 0; tries++) {
       if (tries === TRIES)
         throw new HearsayError('unavailable', 'The tasks are busy. Send the batch again; nothing is stored twice.');
       const attempted =
         tries === 0
-          ? attempt(services, pool, caller, byTask, false)
-          : inTransaction(pool, (sql) => attempt(services, sql, caller, byTask, true));
+          ? attempt(recorder, pool, caller, byTask, false)
+          : inTransaction(pool, (sql) => attempt(recorder, sql, caller, byTask, true));
       for (const { task, draft, outcomes: done } of (await unlessDeadlocked(attempted)) ?? []) {
         byTask.delete(task);
         outcomes.push(...done);
-        if (draft) services.takeUp(caller.project.id, draft);
+        if (draft) recorder.takeUp(caller.project.id, draft);
       }
     }
     return outcomes;

@@ -8,8 +8,8 @@ import { inTransaction, type Sql } from '../../store/sql.ts';
 import { clearDerived, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
 import { giveWay } from '../pace/give-way.ts';
-import type { Services } from '../services.ts';
 import { TaskDraft } from './draft.ts';
+import type { Recorder } from './recorder.ts';
 import { draftFromStart } from './start.ts';
 import type { HeldTask } from './task-cache.ts';
 
@@ -17,13 +17,13 @@ type Replay = { draft: TaskDraft; events: LoggedEvent[] };
 
 /** Goes on from `held` if all that has arrived since comes after it, and otherwise from the start. */
 async function planReplay(
-  services: Services,
+  recorder: Recorder,
   sql: Sql,
   projectId: number,
   stored: TaskRow,
   held: HeldTask | undefined,
 ): Promise<Replay> {
-  const settings = await services.settings.of(projectId).refresh(sql);
+  const settings = await recorder.settings.of(projectId).refresh(sql);
   const replayFrom = async ({ draft, after }: { draft: TaskDraft; after: number }): Promise<Replay> => ({
     draft,
     events: await readLog(sql, projectId, stored.id, { after, head: stored.head }),
@@ -41,13 +41,13 @@ async function planReplay(
 
 /** Needs the task's lock. The caller commits the draft once its transaction has. */
 async function replay(
-  services: Services,
+  recorder: Recorder,
   sql: Sql,
   projectId: number,
   stored: TaskRow,
   held?: HeldTask,
 ): Promise<TaskDraft> {
-  const { draft, events } = await planReplay(services, sql, projectId, stored, held);
+  const { draft, events } = await planReplay(recorder, sql, projectId, stored, held);
   const latest = new Map<string, Decision>();
   for (const logged of stored.mode === 'observed' ? inJudgingOrder(events) : events) {
     const { decision, rejudged } = draft.derive(logged).judgement;
@@ -67,41 +67,41 @@ async function replay(
   return draft;
 }
 
-function replayLocked(services: Services, projectId: number, id: string, extent: 'backlog' | 'all'): Promise<void> {
-  return services.queue.run(projectId, [id], async () => {
-    const draft = await inTransaction(services.database.pool, async (sql) => {
+function replayLocked(recorder: Recorder, projectId: number, id: string, extent: 'backlog' | 'all'): Promise<void> {
+  return recorder.queue.run(projectId, [id], async () => {
+    const draft = await inTransaction(recorder.pool, async (sql) => {
       const stored = (await readTasks(sql, projectId, [id], { lock: true })).get(id);
       if (!stored || (extent === 'backlog' && stored.backlog === 0)) return undefined;
-      return replay(services, sql, projectId, stored, extent === 'all' ? undefined : services.tasks.get(projectId, id));
+      return replay(recorder, sql, projectId, stored, extent === 'all' ? undefined : recorder.tasks.get(projectId, id));
     });
-    if (draft) services.takeUp(projectId, draft);
+    if (draft) recorder.takeUp(projectId, draft);
   });
 }
 
 /** Judges what an observed task has in the backlog. */
-export function judgeBacklog(services: Services, projectId: number, id: string): Promise<void> {
-  return replayLocked(services, projectId, id, 'backlog');
+export function judgeBacklog(recorder: Recorder, projectId: number, id: string): Promise<void> {
+  return replayLocked(recorder, projectId, id, 'backlog');
 }
 
 /** Judges the backlog of those of these tasks that have one. */
-export async function catchUp(services: Services, projectId: number, ids: string[]): Promise<void> {
-  for (const { id, backlog } of (await readTasks(services.database.pool, projectId, ids)).values()) {
-    if (backlog > 0) await judgeBacklog(services, projectId, id);
+export async function catchUp(recorder: Recorder, projectId: number, ids: string[]): Promise<void> {
+  for (const { id, backlog } of (await readTasks(recorder.pool, projectId, ids)).values()) {
+    if (backlog > 0) await judgeBacklog(recorder, projectId, id);
   }
 }
 
 /** Derives all of a task's tables again from its log. */
-export function rebuildTask(services: Services, projectId: number, id: string): Promise<void> {
-  return replayLocked(services, projectId, id, 'all');
+export function rebuildTask(recorder: Recorder, projectId: number, id: string): Promise<void> {
+  return replayLocked(recorder, projectId, id, 'all');
 }
 
 /** An observed task with every event judged, for a transaction that holds its lock and is about to add to it. */
 export async function replayForWriting(
-  services: Services,
+  recorder: Recorder,
   sql: Sql,
   projectId: number,
   stored: TaskRow,
 ): Promise<HeldTask> {
   // From the start, so that the cached task is untouched if the transaction fails.
-  return (await replay(services, sql, projectId, stored)).commit();
+  return (await replay(recorder, sql, projectId, stored)).commit();
 }

@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import type { Fact, FactKey } from '../../guard/state.ts';
-import type { Mode } from '../../protocol/events.ts';
 import type { TaskRow } from '../../store/tasks.ts';
 
 /** A task as this process last saw it. It may be out of date: then its next write is refused, and it is read again. */
@@ -18,30 +17,21 @@ export type HeldTask = {
   bytes: number;
 };
 
-const MIB = 1024 * 1024;
-
 export function holdTask(task: TaskRow, whole: boolean): HeldTask {
   return { task, facts: new Map(), whole, bytes: 1000 };
 }
 
-function cacheOf(capacity: number): LRUCache<string, HeldTask> {
-  return new LRUCache({
-    maxSize: capacity,
-    // A task that outgrows the cache stays in it. Otherwise each new event would replay it, which takes more memory still.
-    sizeCalculation: ({ bytes }) => Math.min(bytes, capacity / 2),
-  });
-}
+const CAPACITY = 64 * 1024 * 1024;
 
-/** Each mode has room of its own, so that bulk input never pushes out a task whose agents are waiting for decisions. */
 export class TaskCache {
-  private readonly held: Record<Mode, LRUCache<string, HeldTask>> = {
-    guarded: cacheOf(64 * MIB),
-    observed: cacheOf(32 * MIB),
-  };
+  private readonly held: LRUCache<string, HeldTask> = new LRUCache({
+    maxSize: CAPACITY,
+    // A task that outgrows the cache stays in it. Otherwise each new event would replay it, which takes more memory still.
+    sizeCalculation: ({ bytes }) => Math.min(bytes, CAPACITY / 2),
+  });
 
   get(projectId: number, task: string): HeldTask | undefined {
-    const key = `${projectId}:${task}`;
-    return this.held.guarded.get(key) ?? this.held.observed.get(key);
+    return this.held.get(`${projectId}:${task}`);
   }
 
   /** The held task, if it is the stored one. */
@@ -51,6 +41,6 @@ export class TaskCache {
   }
 
   set(projectId: number, held: HeldTask): void {
-    this.held[held.task.mode].set(`${projectId}:${held.task.id}`, held);
+    this.held.set(`${projectId}:${held.task.id}`, held);
   }
 }

@@ -6,8 +6,8 @@ import type { TraceSpans } from '../../store/spans/chunks.ts';
 import { recast } from '../../store/spans/traces.ts';
 import type { Caller } from '../caller.ts';
 import { inSlices } from '../pace/in-slices.ts';
-import type { Services } from '../services.ts';
-import { mapTraces, traceBacklog } from './settle.ts';
+import type { BulkRecorder } from '../record/recorder.ts';
+import { mapTraces } from './settle.ts';
 import { placeOfSpan, type Stored, storeSpans } from './store-spans.ts';
 
 export type Ingested = { stored: number; duplicates: number; refused: Skipped[] };
@@ -23,7 +23,8 @@ const PAST_LIMIT = new HearsayError(
 /** Near enough to size a slice, without writing the span out. */
 function roughSizeOf(item: Span | Skipped): number {
   if ('reason' in item) return 0;
-  const { attributes, events } = item;
+  const { attributes, events, otlp } = item;
+  if (otlp) return SPAN_OVERHEAD_BYTES * (1 + events.length) + otlp.length;
   let bytes = SPAN_OVERHEAD_BYTES * (1 + events.length);
   for (const key in attributes) bytes += key.length + ((attributes[key] as { length?: number } | null)?.length ?? 0);
   return bytes;
@@ -48,26 +49,26 @@ function spanChecker(): (span: Span) => string | undefined {
   };
 }
 
-async function mapWhatIsSmall(services: Services, projectId: number, stored: Stored[]): Promise<void> {
+async function mapWhatIsSmall(recorder: BulkRecorder, projectId: number, stored: Stored[]): Promise<void> {
   const now = new Map<string, TraceSpans | undefined>();
   for (const { trace, number, spans, bytes } of stored) {
     if (bytes === undefined) continue;
     if (number === 1) now.set(trace, { spans, count: spans.length });
     else if (bytes <= MAPPED_AT_ONCE.bytes && number <= MAPPED_AT_ONCE.chunks) now.set(trace, undefined);
-    else services.jobs.wake(traceBacklog);
+    else recorder.notices.onBacklog('spans');
   }
   // The spans are committed, and a 500 would have an exporter drop the rest. The job tries again, and reports what fails.
-  await mapTraces(services, projectId, now).catch(() => services.jobs.wake(traceBacklog));
+  await mapTraces(recorder, projectId, now).catch(() => recorder.notices.onBacklog('spans'));
 }
 
 /** Keeps every span, and maps its trace to events. A bad span costs only itself. */
 export async function ingestSpans(
-  services: Services,
+  recorder: BulkRecorder,
   caller: Caller,
   spans: Iterable<Span | Skipped>,
   cast: Cast = {},
 ): Promise<Ingested> {
-  const { pool } = services.database;
+  const { pool } = recorder;
   const projectId = caller.project.id;
   const answer: Ingested = { stored: 0, duplicates: 0, refused: [] };
   const faultOf = spanChecker();
@@ -77,7 +78,7 @@ export async function ingestSpans(
     return !reason;
   };
 
-  await inSlices(services, caller, { items: spans, bytesOf: roughSizeOf }, async (items) => {
+  await inSlices(recorder, caller, { items: spans, bytesOf: roughSizeOf }, async (items) => {
     const slice = items.filter(isValid);
     if (answer.refused.length > LIMITS.batchEvents)
       throw new HearsayError(
@@ -86,10 +87,10 @@ export async function ingestSpans(
       );
     const traces = [...new Set(slice.map(({ traceId }) => traceId))];
     // No task's id holds a NUL, so a trace never waits for a task of the same name.
-    const stored = await services.queue.run(
+    const stored = await recorder.queue.run(
       projectId,
       traces.map((id) => `\0${id}`),
-      () => storeSpans(services, caller, slice, cast),
+      () => storeSpans(recorder, caller, slice, cast),
     );
     for (const { spans: kept, duplicates, refused } of stored) {
       answer.stored += kept.length;
@@ -97,9 +98,9 @@ export async function ingestSpans(
       answer.refused.push(...refused);
     }
     for (const { trace } of stored.filter(({ bytes = 0 }) => bytes > LIMITS.mappedTraceBytes))
-      services.intake.noteFailure(projectId, `trace ${trace}`, 'Its latest spans are kept, and not mapped', PAST_LIMIT);
+      recorder.notices.onFault(projectId, `trace ${trace}`, 'Its latest spans are kept, and not mapped', PAST_LIMIT);
     if (cast.principal || cast.planner) await recast(pool, projectId, traces, cast);
-    await mapWhatIsSmall(services, projectId, stored);
+    await mapWhatIsSmall(recorder, projectId, stored);
   });
   return answer;
 }

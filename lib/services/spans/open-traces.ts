@@ -1,65 +1,77 @@
-// The usual export holds new traces of new tasks. There is nothing to lock or compare, so their spans and events are
-// committed together. Whatever goes otherwise is left to `store-spans.ts` and `settle.ts`, with nothing written.
+// New traces of new tasks have nothing to lock or compare, so one statement commits their spans with their events.
+// It is tried without reading first. Whatever it does not write is left to `store-spans.ts` and `settle.ts`.
 import { groupBy } from '../../protocol/groups.ts';
+import type { Span } from '../../protocol/span.ts';
 import { isUnavailable } from '../../store/database/unavailable.ts';
-import { type Addition, appendChunks, type Sending } from '../../store/spans/chunks.ts';
-import { inTransaction } from '../../store/sql.ts';
-import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
-import type { Services } from '../services.ts';
+import { type Addition, newTracesRider, type Sending } from '../../store/spans/append.ts';
+import { newTaskRow } from '../../store/tasks.ts';
+import { writeTasks } from '../../store/write.ts';
+import { appendObserved } from '../record/append-observed.ts';
+import type { TaskDraft } from '../record/draft.ts';
+import type { BulkRecorder } from '../record/recorder.ts';
 import { placingOf } from './placing.ts';
-import { Overtaken, reconcile } from './reconcile.ts';
-import { type Changed, type Remapped, remapTask } from './remap.ts';
+import { type Changed, remapTask, type Surroundings } from './remap.ts';
 
-const STRICTLY = {
-  readSpans: async (): Promise<never[]> => [],
-  onFault(_trace: string, error: unknown): never {
+/** A trace that cannot be mapped is left to the other path, which keeps its spans and reports it. */
+const NO_FAULTS: Surroundings = {
+  readSpans: async () => [],
+  onFault(_trace, error) {
     throw error;
   },
 };
 
-async function open(services: Services, projectId: number, sending: Sending, traces: Addition[]): Promise<Set<string>> {
-  const { pool } = services.database;
-  const changes = traces.map(({ trace, spans }): Changed => {
-    const row = { id: trace, task: null, start: 0n, carried: null, eventIds: [], ...sending };
-    return { row, spans, taken: spans.length, ...placingOf(trace, spans) };
-  });
-  const byTask = groupBy(changes, ({ task }) => task);
-  const [stored] = await Promise.all([
-    readTasks(pool, projectId, [...byTask.keys()]),
-    services.settings.of(projectId).refresh(pool),
-  ]);
+const hasRepeats = (spans: Span[]): boolean => new Set(spans.map(({ spanId }) => spanId)).size < spans.length;
 
-  const remapped = new Map<TaskRow, Remapped>();
-  for (const [id, own] of byTask)
-    if (!stored.has(id)) remapped.set(newTaskRow(id, 'observed'), await remapTask(id, [], own, STRICTLY));
-  const mappings = new Map(
-    [...remapped.values()].flatMap((mapped) => mapped.mappings.map((mapping) => [mapping.id, mapping])),
-  );
-  const opened = traces
-    .filter(({ trace }) => mappings.has(trace))
-    .map((addition) => ({ ...addition, mapping: mappings.get(addition.trace) }));
-  if (opened.length === 0) return new Set();
-
-  const drafts = await inTransaction(pool, async (sql) => {
-    const written = await reconcile(services, sql, projectId, remapped);
-    if ((await appendChunks(sql, projectId, sending, opened)).size < opened.length) throw new Overtaken();
-    return written;
-  });
-  // A session is likely to go on. A task that is one trace would only fill memory, since more spans have it judged anew.
-  for (const draft of drafts) services.takeUp(projectId, draft, { hold: !mappings.has(draft.task.id) });
-  return new Set(mappings.keys());
-}
-
-/** Takes traces that are not stored yet. Returns those that it has stored and mapped. */
-export async function openTraces(
-  services: Services,
+async function open(
+  recorder: BulkRecorder,
   projectId: number,
   sending: Sending,
-  traces: Addition[],
-): Promise<Set<string>> {
-  if (traces.length === 0) return new Set();
-  return open(services, projectId, sending, traces).catch((error) => {
+  byTask: Map<string, Changed[]>,
+): Promise<string[]> {
+  const settings = recorder.settings.of(projectId);
+  if (settings.version === 0) await settings.refresh(recorder.pool);
+  const { version } = settings;
+  const [drafts, additions]: [TaskDraft[], Required<Addition>[]] = [[], []];
+  for (const [task, changes] of byTask) {
+    const { arrivals, mappings } = await remapTask(task, [], changes, NO_FAULTS);
+    drafts.push(appendObserved(recorder, projectId, newTaskRow(task, 'observed'), arrivals));
+    const spansOf = new Map(changes.map(({ row, spans }) => [row.id, spans]));
+    for (const mapping of mappings)
+      additions.push({ trace: mapping.id, number: 1, spans: spansOf.get(mapping.id) as Span[], mapping });
+  }
+  const writes = drafts.map((draft) => draft.toWrite());
+  const written = await writeTasks(recorder.pool, projectId, version, writes, newTracesRider(sending, additions));
+  for (const draft of drafts) {
+    const { id } = draft.task;
+    // A session is likely to go on. A task that is one trace would only fill memory, since more spans have it judged anew.
+    if (written.has(id)) recorder.takeUp(projectId, draft, { hold: byTask.get(id)?.[0]?.row.id !== id });
+  }
+  return additions.filter(({ mapping }) => written.has(mapping.task)).map(({ trace }) => trace);
+}
+
+/** Tries the traces that this recorder knows nothing of. Returns those that are now stored and mapped. */
+export async function openTraces(
+  recorder: BulkRecorder,
+  projectId: number,
+  sending: Sending,
+  traces: Map<string, Span[]>,
+): Promise<string[]> {
+  const changes = [...traces].flatMap(([id, spans]): Changed | [] => {
+    const isSeen = recorder.seenTraces.has(`${projectId}:${id}`);
+    recorder.seenTraces.set(`${projectId}:${id}`, true);
+    if (isSeen || hasRepeats(spans)) return [];
+    const { task, start } = placingOf(id, spans);
+    const row = { id, task: null, start: 0n, carried: null, eventIds: [], sentBy: sending.sentBy, cast: sending.cast };
+    return recorder.tasks.get(projectId, task) ? [] : { row, spans, task, start, taken: spans.length };
+  });
+  if (changes.length === 0) return [];
+  return open(
+    recorder,
+    projectId,
+    sending,
+    groupBy(changes, ({ task }) => task),
+  ).catch((error) => {
     if (isUnavailable(error)) throw error;
-    return new Set();
+    return [];
   });
 }

@@ -1,17 +1,18 @@
 // Brings tasks' events into line with what their traces map to. What no longer holds is withdrawn, on the record.
 import { findEvents } from '../../store/log.ts';
 import type { Sql } from '../../store/sql.ts';
+import type { TaskWrite } from '../../store/task-write.ts';
 import type { TaskRow } from '../../store/tasks.ts';
 import { withdrawEvents } from '../../store/withdraw.ts';
-import { type TaskWrite, writeTasks } from '../../store/write.ts';
+import { writeTasks } from '../../store/write.ts';
 import { giveWay } from '../pace/give-way.ts';
 import { type Arrival, appendObserved } from '../record/append-observed.ts';
 import type { TaskDraft } from '../record/draft.ts';
+import type { Recorder } from '../record/recorder.ts';
 import { slicesOf } from '../record/slices.ts';
-import type { Services } from '../services.ts';
 import type { Remapped } from './remap.ts';
 
-/** Another writer has created one of the tasks or traces, so the transaction is to be undone. */
+/** Another process has created one of the tasks. The transaction is undone, and its traces stay in the backlog. */
 export class Overtaken extends Error {}
 
 /** Withdraws what is stale, and returns the task's row and the events that it then lacks. */
@@ -43,7 +44,7 @@ async function withdrawStale(
 
 /** Needs the tasks' locks. Returns the drafts to take up once the transaction has committed. */
 export async function reconcile(
-  services: Services,
+  recorder: Recorder,
   sql: Sql,
   projectId: number,
   remapped: Map<TaskRow, Remapped>,
@@ -60,11 +61,11 @@ export async function reconcile(
     const slices = [...slicesOf(lacking, ({ body }) => body.length)];
     const last = slices.pop() ?? [];
     for (const slice of slices) {
-      const draft = appendObserved(services, projectId, task, slice);
+      const draft = appendObserved(recorder, projectId, task, slice);
       await write([draft.toWrite()]);
       ({ task } = draft);
     }
-    drafts.push(appendObserved(services, projectId, task, last));
+    drafts.push(appendObserved(recorder, projectId, task, last));
   }
   await write(drafts.map((draft) => draft.toWrite()));
   return drafts;

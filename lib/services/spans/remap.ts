@@ -19,7 +19,7 @@ export type Remapped = {
   earlierIds: string[];
 };
 
-type Surroundings = {
+export type Surroundings = {
   readSpans(trace: string): Promise<Span[]>;
   /** The trace then gives no events. Its spans are kept, and more of them have it mapped again. */
   onFault(trace: string, error: unknown): void;

@@ -3,27 +3,19 @@
 import { addToGroup, groupBy } from '../../protocol/groups.ts';
 import { isUnavailable } from '../../store/database/unavailable.ts';
 import { readSpans, type TraceSpans } from '../../store/spans/chunks.ts';
-import {
-  type Mapping,
-  readTraces,
-  readTracesFrom,
-  type TraceRow,
-  tracesWithBacklog,
-  writeMappings,
-} from '../../store/spans/traces.ts';
+import { type Mapping, readTraces, readTracesFrom, type TraceRow, writeMappings } from '../../store/spans/traces.ts';
 import { inTransaction, type Sql, unlessDeadlocked } from '../../store/sql.ts';
 import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
-import { forEachApart, type Job } from '../job.ts';
+import { forEachApart } from '../job.ts';
 import type { TaskDraft } from '../record/draft.ts';
+import type { Recorder } from '../record/recorder.ts';
 import { slicesOf } from '../record/slices.ts';
-import type { Services } from '../services.ts';
 import { earliest, type Placing, placingOf } from './placing.ts';
 import { Overtaken, reconcile } from './reconcile.ts';
 import { type Changed, type Remapped, remapTask } from './remap.ts';
 
 type Reading = TraceSpans & Placing;
 
-const TRACES_A_ROUND = 200;
 const UNMAPPED = 'Its spans are kept, and could not be mapped';
 
 const toReading = (trace: string, known: TraceSpans): Reading => ({ ...known, ...placingOf(trace, known.spans) });
@@ -45,7 +37,7 @@ function changesByTask(rows: TraceRow[], readings: Map<string, Reading>, locked:
 const startsOf = ({ row, start }: Changed): bigint[] => (row.task === null ? [start] : [start, row.start]);
 
 async function mapLocked(
-  services: Services,
+  recorder: Recorder,
   sql: Sql,
   projectId: number,
   readings: Map<string, Reading>,
@@ -53,7 +45,7 @@ async function mapLocked(
 ): Promise<TaskDraft[]> {
   const tasks = await readTasks(sql, projectId, [...ids], { lock: true });
   const byTask = changesByTask(await readTraces(sql, projectId, [...readings.keys()], { lock: true }), readings, ids);
-  await services.settings.of(projectId).refresh(sql);
+  await recorder.settings.of(projectId).refresh(sql);
   const known = [...byTask].filter(([id]) => tasks.get(id)?.mode === 'observed');
   const starts = new Map(known.map(([id, changes]) => [id, earliest(changes.flatMap(startsOf))]));
   const before = groupBy(await readTracesFrom(sql, projectId, starts), ({ task }) => task as string);
@@ -69,26 +61,23 @@ async function mapLocked(
     }
     const mapped = await remapTask(id, before.get(id) ?? [], changes, {
       readSpans: async (trace) => (await readSpans(sql, projectId, [trace])).get(trace)?.spans ?? [],
-      onFault(trace, error) {
-        services.report(traceBacklog.failure, error);
-        services.intake.noteFailure(projectId, `trace ${trace}`, UNMAPPED, error);
-      },
+      onFault: (trace, error) => recorder.notices.onFault(projectId, `trace ${trace}`, UNMAPPED, error),
     });
     remapped.set(task, mapped);
   }
-  const drafts = await reconcile(services, sql, projectId, remapped);
+  const drafts = await reconcile(recorder, sql, projectId, remapped);
   await writeMappings(sql, projectId, [...attached, ...[...remapped.values()].flatMap(({ mappings }) => mappings)]);
   return drafts;
 }
 
 /** Takes each trace's spans where the caller has them all. Traces that lose a race stay in the backlog. */
 export async function mapTraces(
-  services: Services,
+  recorder: Recorder,
   projectId: number,
   traces: Map<string, TraceSpans | undefined>,
 ): Promise<void> {
   if (traces.size === 0) return;
-  const { pool } = services.database;
+  const { pool } = recorder;
   const unread = [...traces.keys()].filter((id) => !traces.get(id));
   const read = await readSpans(pool, projectId, unread);
   const readings = new Map(
@@ -97,36 +86,34 @@ export async function mapTraces(
   const formerly = unread.length > 0 ? await readTraces(pool, projectId, unread) : [];
   const tasks = new Set([...readings.values(), ...formerly].flatMap(({ task }) => task ?? []));
 
-  // Spans add no event to a guarded task, whose decisions must not queue behind this wait for a connection.
-  const queued = [...tasks].filter((id) => services.tasks.get(projectId, id)?.task.mode !== 'guarded');
-  await services.queue.run(projectId, queued, async () => {
-    const mapping = inTransaction(pool, (sql) => mapLocked(services, sql, projectId, readings, tasks));
+  await recorder.queue.run(projectId, [...tasks], async () => {
+    const mapping = inTransaction(pool, (sql) => mapLocked(recorder, sql, projectId, readings, tasks));
     const drafts = await unlessDeadlocked(mapping).catch((error) => {
       if (!(error instanceof Overtaken)) throw error;
     });
-    if (!drafts) services.jobs.wake(traceBacklog);
-    for (const draft of drafts ?? []) services.takeUp(projectId, draft);
+    if (!drafts) recorder.notices.onBacklog('spans');
+    for (const draft of drafts ?? []) recorder.takeUp(projectId, draft);
   });
 }
 
 /** One transaction maps them all, so after a failure they are halved until the trace at fault stands alone. */
-async function mapApart(services: Services, projectId: number, ids: string[]): Promise<boolean> {
+async function mapApart(recorder: Recorder, projectId: number, ids: string[]): Promise<boolean> {
   try {
-    await mapTraces(services, projectId, new Map(ids.map((id) => [id, undefined])));
+    await mapTraces(recorder, projectId, new Map(ids.map((id) => [id, undefined])));
     return false;
   } catch (error) {
     if (isUnavailable(error)) throw error;
     const half = Math.floor(ids.length / 2);
     if (half > 0)
-      return forEachApart([ids.slice(0, half), ids.slice(half)], (some) => mapApart(services, projectId, some));
-    services.intake.noteFailure(projectId, `trace ${ids[0]}`, UNMAPPED, error);
+      return forEachApart([ids.slice(0, half), ids.slice(half)], (some) => mapApart(recorder, projectId, some));
+    recorder.notices.onFault(projectId, `trace ${ids[0]}`, UNMAPPED, error);
     throw error;
   }
 }
 
 /** Maps those of these traces that have a backlog, and returns the tasks of them all. */
-export async function settleTraces(services: Services, projectId: number, ids: string[]): Promise<string[]> {
-  const { pool } = services.database;
+export async function settleTraces(recorder: Recorder, projectId: number, ids: string[]): Promise<string[]> {
+  const { pool } = recorder;
   const tasks = new Map<string, string | null>(ids.map((id) => [id, null]));
   for (const some of slicesOf(tasks.keys(), () => 0)) {
     let rows = await readTraces(pool, projectId, some);
@@ -135,20 +122,9 @@ export async function settleTraces(services: Services, projectId: number, ids: s
       slicesOf(waiting, ({ bytes }) => bytes),
       (slice) => slice.map(({ id }) => id),
     );
-    await forEachApart(slices, (slice) => mapApart(services, projectId, slice));
+    await forEachApart(slices, (slice) => mapApart(recorder, projectId, slice));
     if (waiting.length > 0) rows = await readTraces(pool, projectId, some);
     for (const { id, task } of rows) tasks.set(id, task);
   }
   return [...new Set(tasks.values())].filter((task) => task !== null);
 }
-
-/** Maps the traces that were too large to map as their spans came, or that a process left behind. */
-export const traceBacklog: Job = {
-  failure: 'Traces could not be mapped',
-  everyMs: 1000,
-  round: async (services) =>
-    forEachApart(await tracesWithBacklog(services.database.pool, TRACES_A_ROUND), async ({ projectId, ids }) => {
-      await settleTraces(services, projectId, ids);
-      return ids.length === TRACES_A_ROUND;
-    }),
-};

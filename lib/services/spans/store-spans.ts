@@ -2,10 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { HearsayError } from '../../protocol/errors.ts';
 import { groupBy } from '../../protocol/groups.ts';
 import type { Cast, Skipped, Span } from '../../protocol/span.ts';
-import { type Addition, appendChunks, readChunk, readSpanIds } from '../../store/spans/chunks.ts';
+import { type Addition, appendChunks } from '../../store/spans/append.ts';
+import { readChunk, readSpanIds } from '../../store/spans/chunks.ts';
 import { type Sql, unlessDeadlocked } from '../../store/sql.ts';
 import type { Caller } from '../caller.ts';
-import type { Services } from '../services.ts';
+import type { BulkRecorder } from '../record/recorder.ts';
 import { openTraces } from './open-traces.ts';
 
 /** What a slice did to one trace. `bytes` is the trace's size, where the slice added to its backlog. */
@@ -50,27 +51,25 @@ async function sift(sql: Sql, projectId: number, trace: string, sent: Span[], ea
 }
 
 /** Commits the spans that are new. */
-export async function storeSpans(services: Services, caller: Caller, spans: Span[], cast: Cast): Promise<Stored[]> {
-  const [sql, projectId, sending] = [services.database.pool, caller.project.id, { sentBy: caller.id, cast }];
+export async function storeSpans(recorder: BulkRecorder, caller: Caller, spans: Span[], cast: Cast): Promise<Stored[]> {
+  const [sql, projectId, sending] = [recorder.pool, caller.project.id, { sentBy: caller.id, cast }];
   const waiting = groupBy(spans, ({ traceId }) => traceId);
   const done: Stored[] = [];
+  for (const trace of await openTraces(recorder, projectId, sending, waiting)) {
+    done.push({ trace, number: 1, spans: waiting.get(trace) as Span[], duplicates: 0, refused: [] });
+    waiting.delete(trace);
+  }
   for (let tries = 0; waiting.size > 0; tries++) {
     if (tries === TRIES)
       throw new HearsayError('unavailable', 'The traces are busy. Send the spans again; nothing is stored twice.');
     const earlier = await readSpanIds(sql, projectId, [...waiting.keys()]);
     const sifted: Stored[] = [];
     for (const [trace, sent] of waiting) sifted.push(await sift(sql, projectId, trace, sent, earlier.get(trace) ?? []));
-    const opened = await openTraces(
-      services,
-      projectId,
-      sending,
-      sifted.filter(({ number }) => number === 1),
-    );
-    const rest = new Set(sifted.filter((result) => result.spans.length > 0 && !opened.has(result.trace)));
-    const sizes = await unlessDeadlocked(appendChunks(sql, projectId, sending, [...rest]));
+    const additions = sifted.filter((result) => result.spans.length > 0);
+    const sizes = await unlessDeadlocked(appendChunks(sql, projectId, sending, additions));
     for (const result of sifted) {
       result.bytes = sizes?.get(result.trace);
-      if (rest.has(result) && result.bytes === undefined) continue;
+      if (result.spans.length > 0 && result.bytes === undefined) continue;
       waiting.delete(result.trace);
       done.push(result);
     }

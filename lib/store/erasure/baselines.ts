@@ -5,8 +5,8 @@ import type { Fact, FactKey } from '../../guard/state.ts';
 import { Breach } from '../../proof/breach.ts';
 import { ERASURE } from '../../proof/erasure.ts';
 import type { Sql } from '../sql.ts';
+import type { PlanChangeRow } from '../task-write.ts';
 import type { Tally } from '../tasks.ts';
-import type { PlanChangeRow } from '../write.ts';
 
 /** It stands for the task's entries up to `head`, of which `events` are events. */
 export type Baseline = {

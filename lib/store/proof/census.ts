@@ -1,6 +1,6 @@
 // Counts every row of a stretch of tasks in one snapshot. A row that no entry in the tree accounts for shows up here.
 import type { Sql } from '../sql.ts';
-import { DERIVED_TABLES } from '../write.ts';
+import { DERIVED_TABLES } from '../task-write.ts';
 
 const TASKS_A_STEP = 100;
 const ENTRIES_A_STEP = 2000;

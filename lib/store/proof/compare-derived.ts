@@ -1,7 +1,7 @@
 // Compares rows that were derived again with those that are stored, by the same columns that the write path fills.
 import { isDeepStrictEqual } from 'node:util';
 import { rowWithKey, type Sql } from '../sql.ts';
-import { DERIVED_TABLES, type TaskWrite } from '../write.ts';
+import { DERIVED_TABLES, type TaskWrite } from '../task-write.ts';
 
 type Row = Record<string, unknown>;
 
@@ -24,7 +24,7 @@ const isRespelt = (derived: unknown, stored: unknown): boolean =>
 export async function findDifferences(sql: Sql, projectId: number, writes: TaskWrite[]): Promise<Map<string, string>> {
   const differences = new Map<string, string>();
   for (const { name, types, encode } of DERIVED_TABLES) {
-    const arrays = encode(writes);
+    const arrays = encode(writes).values;
     if (arrays.length === 0) continue;
     const [columns, key] = [Object.keys(types), KEYS[name] as string[]];
     const of = (table: string): string => columns.map((column) => `${table}.${column}`).join(', ');

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Span } from '../../protocol/span.ts';
 import type { Page, PageQuery } from '../../protocol/views.ts';
+import { SPANS_A_CHUNK } from '../spans/append.ts';
 import { decodeChunk } from '../spans/chunk.ts';
-import { SPANS_A_CHUNK } from '../spans/chunks.ts';
 import type { Sql } from '../sql.ts';
 import { decodeCursor, encodeCursor } from './cursor.ts';
 import type { TaskKey } from './task-order.ts';

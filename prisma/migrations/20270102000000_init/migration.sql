@@ -311,6 +311,12 @@ CREATE TABLE traces (
 CREATE INDEX traces_project_id_task_start_id_idx ON traces (project_id, task, start, id) WHERE task IS NOT NULL;
 CREATE INDEX traces_backlog_idx ON traces (project_id, id) WHERE backlog > 0;
 
+-- For a prepared statement, whose plan would go on scanning the whole table if it was made while that was small.
+CREATE FUNCTION stored_traces(project integer, ids text[]) RETURNS SETOF text
+LANGUAGE sql STABLE SET enable_seqscan = off AS $$
+  SELECT id FROM unnest(ids) AS wanted, LATERAL (SELECT id FROM traces WHERE project_id = project AND id = wanted LIMIT 1) AS stored
+$$;
+
 CREATE TABLE span_counts (
   spans      bigint NOT NULL,
   project_id integer NOT NULL,

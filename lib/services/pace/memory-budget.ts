@@ -1,5 +1,5 @@
-import { HearsayError } from '../protocol/errors.ts';
-import { countParts } from '../protocol/json-value.ts';
+import { HearsayError } from '../../protocol/errors.ts';
+import { countParts } from '../../protocol/json-value.ts';
 
 /** Counts bytes that a request holds in memory, and throws if the process has no room for them. */
 export type Hold = (bytes: number) => void;
@@ -17,7 +17,7 @@ export function holdParsed(hold: Hold, json: Buffer): Buffer {
 }
 
 /** The memory for the requests in progress. A few kilobytes of gzip can fill a route's whole limit. */
-export class BodyBudget {
+export class MemoryBudget {
   private used = 0;
   private readonly bySender: Map<string, number> = new Map();
 

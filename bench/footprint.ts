@@ -15,14 +15,14 @@ async function memoryOf(root: number): Promise<number> {
   return sum(root) / 1024;
 }
 
-/** Samples a process's memory twice a second while `work` runs, and returns the most, in MiB. */
-export async function peakMemoryDuring(pid: number, work: () => Promise<unknown>): Promise<number> {
+/** Samples a process's memory while `work` runs, and returns the most, in MiB. */
+export async function peakMemoryDuring(pid: number, work: () => Promise<unknown>, everyMs = 500): Promise<number> {
   let [peak, isDone] = [0, false];
   const working = work().finally(() => {
     isDone = true;
   });
   while (!isDone) {
-    await Promise.race([working, sleep(500)]);
+    await Promise.race([working, sleep(everyMs)]);
     peak = Math.max(peak, await memoryOf(pid));
   }
   return peak;

@@ -2,78 +2,106 @@ import { execFile } from 'node:child_process';
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { scratchServer } from '../lib/cli/scratch-server.ts';
+import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts';
 import { packageRoot } from '../lib/store/database/package-root.ts';
 import { type ScratchLocation, scratchLocation } from '../lib/store/database/scratch.ts';
 import { Client } from './client.ts';
 import { peakMemoryDuring } from './footprint.ts';
+import { heldMemoryDuring, probeEnv } from './held-memory.ts';
 import { millisecondsOf, ms, printTable, times, whole } from './measure.ts';
+import { replay } from './replay.ts';
 import { observedTasks } from './workload.ts';
 
-type Cost = { took: number; mib: number };
+type Env = Record<string, string>;
+type Started = { pid: number; done: Promise<unknown> };
 
-async function run(args: string[], env: Record<string, string>, serverPid?: number): Promise<Cost> {
-  const running = promisify(execFile)(process.execPath, [join(packageRoot, 'dist', 'cli.js'), ...args], {
+/** A time and a peak in MiB, by row. */
+type Costs = Map<string, { took: number; mib: number }>;
+
+/** `resident` is all that the system counts. `held` is the heap and buffers less their garbage, and its times mean nothing. */
+type Memory = 'resident' | 'held';
+
+/** Some commands take under half a second. */
+const SAMPLE_MS = 150;
+
+function command(args: string[], env: Env): Started {
+  const done = promisify(execFile)(process.execPath, [join(packageRoot, 'dist', 'cli.js'), ...args], {
     env: { ...process.env, HEARSAY_KEY: '', ...env },
   });
-  const [took, mib] = await Promise.all([
-    millisecondsOf(() => running),
-    peakMemoryDuring(serverPid ?? (running.child.pid as number), () => running),
-  ]);
-  return { took, mib };
+  return { pid: done.child.pid as number, done };
 }
 
-const on = ({ url = '', dataDir }: ScratchLocation): Record<string, string> => ({
-  DATABASE_URL: url,
-  HEARSAY_DATA_DIR: dataDir,
-});
+const on = ({ url = '', dataDir }: ScratchLocation): Env => ({ DATABASE_URL: url, HEARSAY_DATA_DIR: dataDir });
+const via = ({ url, key }: ScratchServer): Env => ({ HEARSAY_URL: url, HEARSAY_KEY: key });
+const clientOf = ({ url, key }: ScratchServer): Client => new Client(url, { authorization: `Bearer ${key}` });
 
-async function measure(events: number): Promise<Record<string, Cost>> {
+async function writeEvents(file: string, events: number): Promise<void> {
+  for (let written = 0; written < events; written += 1000) {
+    const lines = observedTasks(1000, 20).map((event) => `${JSON.stringify(event)}\n`);
+    await appendFile(file, lines.join(''));
+  }
+}
+
+async function measure(events: number, memory: Memory): Promise<Costs> {
   const [source, target] = [await scratchLocation(), await scratchLocation()];
-  const server = await scratchServer({ location: source });
+  const file = (name: string): string => join(source.dataDir, name);
+  const probe = (name: string): Env => (memory === 'held' ? probeEnv(file(name)) : {});
+  const costs: Costs = new Map();
+
+  async function note(row: string, probed: string, { pid, done }: Started): Promise<void> {
+    const peak =
+      memory === 'held' ? heldMemoryDuring(file(probed), () => done) : peakMemoryDuring(pid, () => done, SAMPLE_MS);
+    const [took, mib] = await Promise.all([millisecondsOf(() => done), peak]);
+    costs.set(row, { took, mib });
+  }
+
+  const run = (row: string, args: string[], env: Env): Promise<void> =>
+    note(row, 'command', command(args, { ...env, ...probe('command') }));
+
+  /** Each row has a new server, so that none inherits another's memory. */
+  async function serve(row: string, work: (server: ScratchServer) => Promise<unknown>): Promise<void> {
+    const server = await scratchServer({ location: source, env: probe('server') });
+    try {
+      await note(row, 'server', { pid: server.process.pid as number, done: work(server) });
+    } finally {
+      await server.stop();
+    }
+  }
+
   try {
-    const client = new Client(server.url, { authorization: `Bearer ${server.key}` });
-    const viaServer = { HEARSAY_URL: server.url, HEARSAY_KEY: server.key };
-    const input = join(source.dataDir, 'events.jsonl');
-    for (let written = 0; written < events; written += 1000)
-      await appendFile(
-        input,
-        observedTasks(1000, 20)
-          .map((event) => `${JSON.stringify(event)}\n`)
-          .join(''),
-      );
-    const imported = await run(['import', input], viaServer);
-    await client.indexed();
-    await client.send('GET', '/api/v1/integrity/checkpoint');
-    const [exported, backup] = [join(source.dataDir, 'export.jsonl'), join(source.dataDir, 'backup.gz')];
-    const online = {
-      '`import`': imported,
-      '`export`, which also verifies': await run(['export', '--out', exported], viaServer),
-      '`verify FILE`': await run(['verify', exported], {}),
-      "`verify` (the server's memory)": await run(['verify'], viaServer, server.process.pid),
-    };
-    await server.stop();
-    return {
-      ...online,
-      '`backup`': await run(['backup', '--out', backup], on(source)),
-      '`restore`': await run(['restore', backup], on(target)),
-      '`rebuild`': await run(['rebuild'], on(target)),
-    };
+    await writeEvents(file('events.jsonl'), events);
+    await serve('`import`: the server, until all is indexed and signed', async (server) => {
+      await run('`import`', ['import', file('events.jsonl')], via(server));
+      await clientOf(server).indexed();
+      await clientOf(server).send('GET', '/api/v1/integrity/checkpoint');
+    });
+    await serve('`export`: the server', (server) =>
+      run('`export`, which also verifies', ['export', '--out', file('export.jsonl')], via(server)),
+    );
+    await run('`verify FILE`', ['verify', file('export.jsonl')], {});
+    await serve('`verify`: the server', (server) => command(['verify'], via(server)).done);
+    await serve('A policy replay: the server', (server) => replay(clientOf(server), {}));
+    await run('`backup`', ['backup', '--out', file('backup.gz')], on(source));
+    await run('`restore`', ['restore', file('backup.gz')], on(target));
+    await run('`rebuild`', ['rebuild'], on(target));
+    return costs;
   } finally {
-    await server.stop();
     await Promise.all([source.remove(), target.remove()]);
   }
 }
 
-/** Whether the commands that read a whole record take linear time and flat memory. */
+/** Whether the work that reads a whole record takes linear time and flat memory. */
 export async function benchProof(events: number): Promise<void> {
   const tenth = 1000 * Math.round(events / 10_000);
-  const [small, large] = [await measure(tenth), await measure(10 * tenth)];
-  printTable('Commands on a whole record', [
-    ['Command', `${whole(tenth)} events`, `${whole(10 * tenth)} events`, 'Ratio', 'Peak MiB, small and large'],
-    ...Object.entries(small).map(([name, one]) => {
-      const ten = large[name] as Cost;
-      return [name, ms(one.took), ms(ten.took), times(ten.took, one.took), `${whole(one.mib)}, ${whole(ten.mib)}`];
+  const [small, large] = [await measure(tenth, 'resident'), await measure(10 * tenth, 'resident')];
+  const held = [await measure(tenth, 'held'), await measure(10 * tenth, 'held')];
+  const peaks = (both: Costs[], row: string): string =>
+    both.map((costs) => whole(costs.get(row)?.mib ?? NaN)).join(', ');
+  printTable('A whole record, with peak MiB for the small and the large one', [
+    ['Work', `${whole(tenth)} events`, `${whole(10 * tenth)} events`, 'Ratio', 'Held', 'Resident'],
+    ...Array.from(small, ([row, { took }]) => {
+      const tenfold = large.get(row)?.took ?? NaN;
+      return [row, ms(took), ms(tenfold), times(tenfold, took), peaks(held, row), peaks([small, large], row)];
     }),
   ]);
 }

@@ -14,7 +14,7 @@ export async function replay(client: Client, range: object): Promise<ReplayProgr
   }
 }
 
-/** Whether a replay's time is linear. */
+/** Whether a replay's time is linear. proof.ts measures its memory. */
 export async function benchReplay(client: Client, events: number): Promise<void> {
   for (let stored = 0; stored < events; stored += 10_000)
     await ingest(client, inRequests(observedTasks(10_000, 20), 500));

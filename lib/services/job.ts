@@ -22,6 +22,25 @@ export async function forEachApart<Item>(items: Item[], work: (item: Item) => Pr
   return more;
 }
 
+/** Works on the items together. After a failure they are halved, until the one at fault stands alone. */
+export async function togetherOrApart<Item>(
+  items: Item[],
+  work: (items: Item[]) => Promise<void>,
+  onFault: (item: Item, error: unknown) => void,
+): Promise<boolean> {
+  try {
+    await work(items);
+    return false;
+  } catch (error) {
+    if (isUnavailable(error)) throw error;
+    const half = Math.floor(items.length / 2);
+    if (half > 0)
+      return forEachApart([items.slice(0, half), items.slice(half)], (some) => togetherOrApart(some, work, onFault));
+    onFault(items[0] as Item, error);
+    throw error;
+  }
+}
+
 export class JobRunner {
   private readonly alarms: Map<Job, AbortController> = new Map();
   private readonly running: Promise<void>[] = [];

@@ -7,12 +7,11 @@ import { checkRunner } from './proof/check-runner.ts';
 import { checkpointSigner } from './proof/seal.ts';
 import { checkpointSender } from './proof/send-checkpoints.ts';
 import { tree } from './proof/tree.ts';
-import { backlog } from './record/backlog.ts';
-import { traceBacklog } from './spans/backlog.ts';
+import { eventBacklog, traceBacklog } from './record/backlog.ts';
 
 /** What a server does in the background. */
 export const JOBS: readonly Job[] = [
-  backlog,
+  eventBacklog,
   traceBacklog,
   sequencer,
   follow(indexer),

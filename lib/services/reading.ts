@@ -21,7 +21,7 @@ export async function openTask(services: Services, caller: Caller, id: string): 
   const projectId = caller.project.id;
   let found = await findTask(services.database, projectId, id);
   if (found?.backlog) {
-    await services.bulk.run('judgeBacklog', projectId, id);
+    await services.bulk.run('catchUp', projectId, [id]);
     found = await findTask(services.database, projectId, id);
   }
   if (!found) throw unknownTask(id);

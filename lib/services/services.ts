@@ -3,9 +3,8 @@ import { Vault } from '../store/proof/vault.ts';
 import { Bulk } from './bulk/bulk.ts';
 import { Intake } from './intake/intake.ts';
 import { JobRunner } from './job.ts';
-import { backlog } from './record/backlog.ts';
+import { eventBacklog, traceBacklog } from './record/backlog.ts';
 import { Recorder } from './record/recorder.ts';
-import { traceBacklog } from './spans/backlog.ts';
 
 /**
  * What one server process keeps. All of it but the database and the vault can be lost at any moment. It records
@@ -23,7 +22,7 @@ export class Services extends Recorder {
     readonly vault: Vault = new Vault(),
   ) {
     super(database.pool, {
-      onBacklog: (of) => this.jobs.wake(of === 'events' ? backlog : traceBacklog),
+      onBacklog: (of) => this.jobs.wake(of === 'events' ? eventBacklog : traceBacklog),
       onFault: (projectId, where, what, error) => {
         report(what, error);
         this.intake.noteFailure(projectId, where, what, error);

@@ -59,31 +59,53 @@ export async function findEvents(
 
 const PAGE = 1000;
 
-type Row = Omit<LoggedEvent, 'event' | 'place' | 'receivedAt'> & { place: string; receivedAt: Date };
+type Row = Omit<LoggedEvent, 'event' | 'place' | 'receivedAt'> & { task: string; place: string; receivedAt: Date };
 
-/** A task's events with a `seq` in (after, head], in order of arrival. */
-export async function readLog(
-  sql: Sql,
-  projectId: number,
-  task: string,
-  { after, head }: { after: number; head: number },
-): Promise<LoggedEvent[]> {
-  const events: LoggedEvent[] = [];
-  for (let from = after; from < head; from += PAGE) {
+/** A task's entries with a `seq` in (after, head]. */
+export type LogRange = { task: string; after: number; head: number };
+
+/** Cuts and gathers ranges into pages of about `PAGE` entries. */
+function* pagesOf(ranges: LogRange[]): Generator<LogRange[]> {
+  let [page, entries]: [LogRange[], number] = [[], 0];
+  for (const { task, after, head } of ranges) {
+    for (let from = after; from < head; from += PAGE) {
+      const to = Math.min(from + PAGE, head);
+      page.push({ task, after: from, head: to });
+      entries += to - from;
+      if (entries < PAGE) continue;
+      yield page;
+      [page, entries] = [[], 0];
+    }
+  }
+  if (page.length > 0) yield page;
+}
+
+/** By task, the events in its range, in order of arrival. */
+export async function readLogs(sql: Sql, projectId: number, ranges: LogRange[]): Promise<Map<string, LoggedEvent[]>> {
+  const logs = new Map(ranges.map(({ task }): [string, LoggedEvent[]] => [task, []]));
+  for (const page of pagesOf(ranges)) {
     const { rows } = await sql.query<Row>(
-      `SELECT seq, place, received_at AS "receivedAt", settings_version AS "settingsVersion", sent_by AS "sentBy",
+      `SELECT task, seq, place, received_at AS "receivedAt", settings_version AS "settingsVersion", sent_by AS "sentBy",
               via_agent_key AS "viaAgentKey", body, ${LATEST_DECISION} AS decision
-       FROM events WHERE project_id = $1 AND task = $2 AND seq > $3 AND seq <= $4 ORDER BY seq`,
-      [projectId, task, from, from + PAGE],
+       FROM unnest($2::text[], $3::int4[], $4::int4[]) AS ranges (wanted, after, head), LATERAL (
+         SELECT * FROM events WHERE project_id = $1 AND task = wanted AND seq > after AND seq <= head ORDER BY seq
+       ) AS events`,
+      [projectId, page.map(({ task }) => task), page.map(({ after }) => after), page.map(({ head }) => head)],
     );
-    for (const row of rows) {
-      events.push({
-        ...row,
-        event: parseJson(row.body) as HearsayEvent,
-        place: BigInt(row.place),
-        receivedAt: row.receivedAt.getTime(),
+    for (const { task, seq, place, receivedAt, settingsVersion, sentBy, viaAgentKey, body, decision } of rows) {
+      const event = parseJson(body) as HearsayEvent;
+      logs.get(task)?.push({
+        event,
+        body,
+        seq,
+        place: BigInt(place),
+        receivedAt: receivedAt.getTime(),
+        settingsVersion,
+        sentBy,
+        viaAgentKey,
+        decision,
       });
     }
   }
-  return events;
+  return logs;
 }

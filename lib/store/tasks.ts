@@ -68,19 +68,12 @@ export async function readTasks(
   );
 }
 
-export async function tasksWithBacklog(sql: Sql, limit: number): Promise<{ projectId: number; id: string }[]> {
-  const { rows } = await sql.query('SELECT project_id AS "projectId", id FROM tasks WHERE backlog > 0 LIMIT $1', [
-    limit,
+/** Empties tasks' derived tables, for a transaction that is about to write them anew. */
+export async function clearDerived(sql: Sql, projectId: number, tasks: string[]): Promise<void> {
+  if (tasks.length === 0) return;
+  const from = (table: string): string => `DELETE FROM ${table} WHERE project_id = $1 AND task = ANY ($2)`;
+  await sql.query(`WITH facts AS (${from('facts')}), requests AS (${from('requests')}) ${from('plan_changes')}`, [
+    projectId,
+    tasks,
   ]);
-  return rows;
-}
-
-/** Empties a task's derived tables, for a transaction that is about to write them anew. */
-export async function clearDerived(sql: Sql, projectId: number, task: string): Promise<void> {
-  await sql.query(
-    `WITH facts AS (DELETE FROM facts WHERE project_id = $1 AND task = $2),
-          requests AS (DELETE FROM requests WHERE project_id = $1 AND task = $2)
-     DELETE FROM plan_changes WHERE project_id = $1 AND task = $2`,
-    [projectId, task],
-  );
 }

@@ -49,7 +49,9 @@ export function eraseEvent(database: Database, task: string, id: string, body: B
 export function withdrawEvent({ pool }: Database, task: string, id: string): Promise<void> {
   return inTransaction(pool, async (sql) => {
     const stored = (await readTasks(sql, PROJECT, [task], { lock: true })).get(task) as TaskRow;
-    const { head, events, backlog } = await withdrawEvents(sql, PROJECT, stored, [id]);
+    const { head, events, backlog } = (await withdrawEvents(sql, PROJECT, new Map([[stored, [id]]]))).get(
+      stored.id,
+    ) as TaskRow;
     await sql.query(
       'UPDATE tasks SET head = $1, events = $2, backlog = $3, version = version + 1, unsequenced = true WHERE id = $4',
       [head, events, backlog, task],

@@ -1,10 +1,13 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { note, setUpScratchApi, taskEvent } from '../../api/testing/scratch-api.ts';
 import { HearsayError } from '../../protocol/errors.ts';
 import { isUnavailable } from '../../store/database/unavailable.ts';
 import { Bulk } from './bulk.ts';
 
 const { admin, database } = setUpScratchApi();
+// Its jobs would judge the backlogs that these tests leave.
+beforeAll(() => admin.api().close());
+
 const CALLER = {
   project: { id: 1, slug: 'default' },
   role: 'runtime',
@@ -28,7 +31,7 @@ test('the thread tells of a backlog, and judges it from the log', async () => {
   expect(notices.onBacklog).not.toHaveBeenCalled();
   await bulk.run('observeBatch', CALLER, batch(note('late', 'first', at(1))));
   expect(notices.onBacklog).toHaveBeenCalledWith('events');
-  await bulk.run('judgeBacklog', 1, 'late');
+  await bulk.run('catchUp', 1, ['late']);
   expect((await database().pool.query("SELECT backlog, messages FROM tasks WHERE id = 'late'")).rows).toEqual([
     { backlog: 0, messages: 2 },
   ]);
@@ -49,7 +52,6 @@ test("a caller's error and the database's both come back as what they are", asyn
 });
 
 test('a thread that stops in a transaction gives its connection back, and the next work starts another', async () => {
-  await admin.ok('POST', 'events', [taskEvent('cut')]);
   const { pool } = database();
   const { bulk } = onThread({
     query: (...values) => pool.query(...values),
@@ -63,7 +65,9 @@ test('a thread that stops in a transaction gives its connection back, and the ne
       return { query, release: client.release };
     },
   });
-  await expect(bulk.run('judgeBacklog', 1, 'cut')).rejects.toMatchObject({ code: 'unavailable' });
+  await bulk.run('observeBatch', CALLER, batch(note('cut', 'second', at(2))));
+  await bulk.run('observeBatch', CALLER, batch(note('cut', 'first', at(1))));
+  await expect(bulk.run('catchUp', 1, ['cut'])).rejects.toMatchObject({ code: 'unavailable' });
   expect(await bulk.run('observeBatch', CALLER, batch(note('cut', 'after')))).toMatchObject({ stored: 1 });
 });
 

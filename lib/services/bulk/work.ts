@@ -2,11 +2,11 @@
 import { storePart } from '../imports/store-part.ts';
 import { observeBatch } from '../observe.ts';
 import type { BulkRecorder } from '../record/recorder.ts';
-import { catchUp, judgeBacklog } from '../record/replay.ts';
+import { catchUp } from '../record/replay.ts';
 import { ingestExport } from '../spans/otlp-export.ts';
 import { settleTraces } from '../spans/settle.ts';
 
-const WORK = { observeBatch, ingestExport, storePart, judgeBacklog, catchUp, settleTraces };
+const WORK = { observeBatch, ingestExport, storePart, catchUp, settleTraces };
 
 export type WorkName = keyof typeof WORK;
 export type ArgumentsOf<Name extends WorkName> =

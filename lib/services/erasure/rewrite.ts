@@ -8,7 +8,7 @@ import type { Actor } from '../../protocol/review.ts';
 import type { Step } from '../../protocol/step.ts';
 import { type Baseline, readBaselineHashes, writeBaseline } from '../../store/erasure/baselines.ts';
 import { markErased, overwriteRows } from '../../store/erasure/log-rows.ts';
-import { readLog } from '../../store/log.ts';
+import { readLogs } from '../../store/log.ts';
 import { recordErasure } from '../../store/proof/erasure.ts';
 import type { Sql } from '../../store/sql.ts';
 import type { PlanChangeRow } from '../../store/task-write.ts';
@@ -30,7 +30,7 @@ export async function baselineOf(scope: Scope, stored: TaskRow, { words, changed
   const settings = services.settings.of(projectId);
   const hash = (await readBaselineHashes(sql, projectId, [id])).get(id);
   const { draft, after } = await draftFromStart({ sql, projectId, settings }, stored, hash);
-  const logged = await readLog(sql, projectId, id, { after, head });
+  const logged = (await readLogs(sql, projectId, [{ task: id, after, head }])).get(id) ?? [];
   for (const event of mode === 'observed' ? inJudgingOrder(logged) : logged) {
     draft.derive(event);
     await giveWay();
@@ -61,7 +61,7 @@ export async function restartFrom(
 ): Promise<{ draft: TaskDraft; hash: string }> {
   const hash = await writeBaseline(sql, projectId, stored.id, baseline);
   const draft = draftFromBaseline(services.settings.of(projectId), stored, baseline, hash);
-  await clearDerived(sql, projectId, stored.id);
+  await clearDerived(sql, projectId, [stored.id]);
   await writeTasks(sql, projectId, null, [draft.toWrite()]);
   return { draft, hash };
 }

@@ -83,7 +83,8 @@ async function expectRightCounts() {
 
 function withdraw(task, id) {
   return inTransaction(database().pool, async (sql) => {
-    const row = await withdrawEvents(sql, 1, (await readTasks(sql, 1, [task], { lock: true })).get(task), [id]);
+    const stored = (await readTasks(sql, 1, [task], { lock: true })).get(task);
+    const row = (await withdrawEvents(sql, 1, new Map([[stored, [id]]]))).get(task) ?? stored;
     await writeTasks(sql, 1, null, [new TaskDraft(holdTask(row, false), services.settings.of(1)).toWrite()]);
   });
 }

@@ -35,7 +35,7 @@ function restoreRow(services: Services, projectId: number, id: string): Promise<
     }
     const mode = modeOf(await readFirstEvent(sql, projectId, id), stored?.mode ?? 'observed');
     const found = await recountTask(sql, projectId, id, mode);
-    if (await dropIfUnlogged(sql, projectId, id)) await clearDerived(sql, projectId, id);
+    if (await dropIfUnlogged(sql, projectId, id)) await clearDerived(sql, projectId, [id]);
     return found;
   });
 }

@@ -1,20 +1,20 @@
-import { tasksWithBacklog } from '../../store/tasks.ts';
+// Input that could not be judged or mapped as it arrived. Polling finds what another process left.
+import { sampleBacklog } from '../../store/backlog.ts';
 import { forEachApart, type Job } from '../job.ts';
 
-const TASKS_A_ROUND = 200;
+const ROWS_A_ROUND = 200;
 
-/** Judges the observed events that could not be judged as they arrived. Polling finds those that another process left. */
-export const backlog: Job = {
-  failure: 'The backlog could not be judged',
-  everyMs: 1000,
-  async round(services) {
-    const tasks = await tasksWithBacklog(services.database.pool, TASKS_A_ROUND);
-    return forEachApart(tasks, async ({ projectId, id }) => {
-      await services.bulk.run('judgeBacklog', projectId, id).catch((error) => {
-        services.intake.noteFailure(projectId, `task ${id}`, backlog.failure, error);
-        throw error;
-      });
-      return tasks.length === TASKS_A_ROUND;
-    });
-  },
-};
+function backlogJob(table: 'tasks' | 'traces', work: 'catchUp' | 'settleTraces', failure: string): Job {
+  return {
+    failure,
+    everyMs: 1000,
+    round: async ({ pool, bulk }) =>
+      forEachApart(await sampleBacklog(pool, table, ROWS_A_ROUND), async ({ projectId, ids }) => {
+        await bulk.run(work, projectId, ids);
+        return ids.length === ROWS_A_ROUND;
+      }),
+  };
+}
+
+export const eventBacklog: Job = backlogJob('tasks', 'catchUp', 'The backlog could not be judged');
+export const traceBacklog: Job = backlogJob('traces', 'settleTraces', 'Traces could not be mapped');

@@ -35,6 +35,8 @@ export class TaskDraft {
   /** Facts that the rules asked for and this process does not hold. If there are any, the draft is void. */
   readonly unread: Set<FactKey> = new Set();
   readonly faults: unknown[] = [];
+  /** Roughly, what it has derived since it last handed over its rows. */
+  unwrittenBytes = 0;
   private readonly changes: Map<FactKey, Fact> = new Map();
   private readonly rows: Pick<TaskWrite, 'events' | 'laterDecisions' | 'planChanges' | 'alerts'> = {
     events: [],
@@ -44,7 +46,6 @@ export class TaskDraft {
   };
   private lastPlace: bigint | undefined;
   private bytes = 0;
-  private derivedBytes = 0;
 
   /** `stored` is the row that the write must follow, where it is ahead of what `held` has judged. */
   constructor(
@@ -130,9 +131,9 @@ export class TaskDraft {
     if (event.type === 'plan') {
       const steps = judgement.decision.applied ? stringifyJson(new State(this.read).get('plan', ONLY)?.steps) : null;
       this.rows.planChanges.push({ place, seq, at: time, by: event.by, decision, steps });
-      this.derivedBytes += steps?.length ?? 0;
+      this.unwrittenBytes += steps?.length ?? 0;
     }
-    this.derivedBytes += decision.length;
+    this.unwrittenBytes += decision.length;
     return { judgement, decision };
   }
 
@@ -156,7 +157,7 @@ export class TaskDraft {
 
   /** Whether it has derived as much as one statement should write. */
   get isFull(): boolean {
-    return this.derivedBytes >= FULL_BYTES;
+    return this.unwrittenBytes >= FULL_BYTES;
   }
 
   /** Hands over the rows so far, to be written ahead of the rest in the same transaction. */
@@ -168,7 +169,7 @@ export class TaskDraft {
       planChanges: planChanges.splice(0),
       alerts: alerts.splice(0),
     };
-    this.derivedBytes = 0;
+    this.unwrittenBytes = 0;
     return { task: { ...this.task, version: this.task.version++ }, ...rows, facts: [], requests: [] };
   }
 

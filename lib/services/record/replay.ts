@@ -1,55 +1,76 @@
-// Derives a task from its log: after a late event, or when this process does not hold the task.
+// Derives tasks from their logs: after a late event, or when this recorder does not hold them.
 import { inJudgingOrder } from '../../guard/order.ts';
 import type { Decision } from '../../protocol/decision.ts';
 import { stringifyJson } from '../../protocol/json-value.ts';
 import { readBaselineHashes } from '../../store/erasure/baselines.ts';
-import { type LoggedEvent, readLog } from '../../store/log.ts';
+import { type LoggedEvent, readLogs } from '../../store/log.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
 import { clearDerived, readTasks, type TaskRow } from '../../store/tasks.ts';
 import { writeTasks } from '../../store/write.ts';
+import { forEachApart, togetherOrApart } from '../job.ts';
 import { giveWay } from '../pace/give-way.ts';
 import { TaskDraft } from './draft.ts';
 import type { Recorder } from './recorder.ts';
+import { slicesOf } from './slices.ts';
 import { draftFromStart } from './start.ts';
 import type { HeldTask } from './task-cache.ts';
 
+/** A transaction that holds the locks of the tasks. */
+type Scope = { recorder: Recorder; sql: Sql; projectId: number };
+type Start = { draft: TaskDraft; after: number };
 type Replay = { draft: TaskDraft; events: LoggedEvent[] };
+type Extent = 'backlog' | 'all';
 
-/** Goes on from `held` if all that has arrived since comes after it, and otherwise from the start. */
-async function planReplay(
-  recorder: Recorder,
-  sql: Sql,
-  projectId: number,
-  stored: TaskRow,
-  held: HeldTask | undefined,
-): Promise<Replay> {
-  const settings = await recorder.settings.of(projectId).refresh(sql);
-  const replayFrom = async ({ draft, after }: { draft: TaskDraft; after: number }): Promise<Replay> => ({
-    draft,
-    events: await readLog(sql, projectId, stored.id, { after, head: stored.head }),
-  });
-  const baseline = (await readBaselineHashes(sql, projectId, [stored.id])).get(stored.id);
-  // What was held before an erasure would write the erased words back.
-  const isUsable = held && held.baseline === baseline;
-  const rest = isUsable && (await replayFrom({ draft: new TaskDraft(held, settings, stored), after: held.task.head }));
-  // The counts differ if an event that `held` has judged has been withdrawn.
-  const isWhole = rest && held.task.events + rest.events.length === stored.events;
-  if (isWhole && rest.events.every((logged) => rest.draft.follows(logged))) return rest;
-  await clearDerived(sql, projectId, stored.id);
-  return replayFrom(await draftFromStart({ sql, projectId, settings }, stored, baseline));
+/** A guess, by which small tasks are gathered into one transaction. */
+const EVENT_BYTES = 4096;
+
+async function withEvents({ sql, projectId }: Scope, starts: Start[]): Promise<Replay[]> {
+  const ranges = starts.map(({ draft: { task }, after }) => ({ task: task.id, after, head: task.head }));
+  const logs = await readLogs(sql, projectId, ranges);
+  return starts.map(({ draft }) => ({ draft, events: logs.get(draft.task.id) ?? [] }));
 }
 
-/** Needs the task's lock. The caller commits the draft once its transaction has. */
-async function replay(
-  recorder: Recorder,
-  sql: Sql,
-  projectId: number,
-  stored: TaskRow,
-  held?: HeldTask,
-): Promise<TaskDraft> {
-  const { draft, events } = await planReplay(recorder, sql, projectId, stored, held);
+/** For a backlog, a held task goes on if all that has arrived since comes after it. Any other is derived from its start. */
+async function planReplays(scope: Scope, tasks: TaskRow[], extent: Extent): Promise<Replay[]> {
+  const { recorder, sql, projectId } = scope;
+  const settings = await recorder.settings.of(projectId).refresh(sql);
+  const baselines = await readBaselineHashes(
+    sql,
+    projectId,
+    tasks.map(({ id }) => id),
+  );
+  const judged = new Map<string, number>();
+  const resumable = tasks.flatMap((stored): Start | [] => {
+    const held = extent === 'backlog' && recorder.tasks.get(projectId, stored.id);
+    // What was held before an erasure would write the erased words back.
+    if (!held || held.baseline !== baselines.get(stored.id)) return [];
+    judged.set(stored.id, held.task.events);
+    return { draft: new TaskDraft(held, settings, stored), after: held.task.head };
+  });
+  const resumed = (await withEvents(scope, resumable)).filter(
+    // The counts differ if an event that had been judged has been withdrawn.
+    ({ draft, events }) =>
+      judged.get(draft.task.id) === draft.task.events - events.length &&
+      events.every((logged) => draft.follows(logged)),
+  );
+
+  const goingOn = new Set(resumed.map(({ draft }) => draft.task.id));
+  const anew = tasks.filter(({ id }) => !goingOn.has(id));
+  await clearDerived(
+    sql,
+    projectId,
+    anew.map(({ id }) => id),
+  );
+  const starts: Start[] = [];
+  for (const stored of anew)
+    starts.push(await draftFromStart({ sql, projectId, settings }, stored, baselines.get(stored.id)));
+  return [...resumed, ...(await withEvents(scope, starts))];
+}
+
+async function judgeAgain({ sql, projectId }: Scope, { draft, events }: Replay): Promise<void> {
+  const { mode } = draft.task;
   const latest = new Map<string, Decision>();
-  for (const logged of stored.mode === 'observed' ? inJudgingOrder(events) : events) {
+  for (const logged of mode === 'observed' ? inJudgingOrder(events) : events) {
     const { decision, rejudged } = draft.derive(logged).judgement;
     for (const made of rejudged ? [decision, rejudged] : [decision]) latest.set(made.id, made);
     if (draft.isFull) await writeTasks(sql, projectId, null, [draft.takeRows()]);
@@ -58,41 +79,59 @@ async function replay(
   for (const { event, decision: recorded } of events) {
     const decision = latest.get(event.id) as Decision;
     if (stringifyJson(decision) === recorded) continue;
-    if (stored.mode === 'guarded')
+    if (mode === 'guarded')
       throw new Error(`Rebuilding would change the binding decision on ${JSON.stringify(event.id)}.`);
     draft.appendDecision(decision);
   }
   draft.task.backlog = 0;
-  await writeTasks(sql, projectId, null, [draft.toWrite()]);
-  return draft;
 }
 
-function replayLocked(recorder: Recorder, projectId: number, id: string, extent: 'backlog' | 'all'): Promise<void> {
-  return recorder.queue.run(projectId, [id], async () => {
-    const draft = await inTransaction(recorder.pool, async (sql) => {
-      const stored = (await readTasks(sql, projectId, [id], { lock: true })).get(id);
-      if (!stored || (extent === 'backlog' && stored.backlog === 0)) return undefined;
-      return replay(recorder, sql, projectId, stored, extent === 'all' ? undefined : recorder.tasks.get(projectId, id));
+/** The caller takes up the drafts once its transaction has committed. */
+async function replay(scope: Scope, tasks: TaskRow[], extent: Extent): Promise<TaskDraft[]> {
+  const replays = await planReplays(scope, tasks, extent);
+  for (const one of replays) await judgeAgain(scope, one);
+  const drafts = replays.map(({ draft }) => draft);
+  for (const some of slicesOf(drafts, ({ unwrittenBytes }) => unwrittenBytes))
+    await writeTasks(
+      scope.sql,
+      scope.projectId,
+      null,
+      some.map((draft) => draft.toWrite()),
+    );
+  return drafts;
+}
+
+function replayLocked(recorder: Recorder, projectId: number, ids: string[], extent: Extent): Promise<void> {
+  return recorder.queue.run(projectId, ids, async () => {
+    const drafts = await inTransaction(recorder.pool, async (sql) => {
+      const stored = [...(await readTasks(sql, projectId, ids, { lock: true })).values()];
+      const tasks = stored.filter(({ backlog }) => extent === 'all' || backlog > 0);
+      return tasks.length > 0 ? replay({ recorder, sql, projectId }, tasks, extent) : [];
     });
-    if (draft) recorder.takeUp(projectId, draft);
+    for (const draft of drafts) recorder.takeUp(projectId, draft);
   });
 }
 
-/** Judges what an observed task has in the backlog. */
-export function judgeBacklog(recorder: Recorder, projectId: number, id: string): Promise<void> {
-  return replayLocked(recorder, projectId, id, 'backlog');
-}
-
-/** Judges the backlog of those of these tasks that have one. */
+/** Judges the backlog of those of these tasks that have one. One that fails holds up no other. */
 export async function catchUp(recorder: Recorder, projectId: number, ids: string[]): Promise<void> {
-  for (const { id, backlog } of (await readTasks(recorder.pool, projectId, ids)).values()) {
-    if (backlog > 0) await judgeBacklog(recorder, projectId, id);
-  }
+  const waiting = [...(await readTasks(recorder.pool, projectId, ids)).values()].filter(({ backlog }) => backlog > 0);
+  const judge = (tasks: TaskRow[]): Promise<void> =>
+    replayLocked(
+      recorder,
+      projectId,
+      tasks.map(({ id }) => id),
+      'backlog',
+    );
+  const onFault = ({ id }: TaskRow, error: unknown): void =>
+    recorder.notices.onFault(projectId, `task ${id}`, 'Its backlog could not be judged', error);
+  await forEachApart([...slicesOf(waiting, ({ events }) => events * EVENT_BYTES)], (tasks) =>
+    togetherOrApart(tasks, judge, onFault),
+  );
 }
 
 /** Derives all of a task's tables again from its log. */
 export function rebuildTask(recorder: Recorder, projectId: number, id: string): Promise<void> {
-  return replayLocked(recorder, projectId, id, 'all');
+  return replayLocked(recorder, projectId, [id], 'all');
 }
 
 /** An observed task with every event judged, for a transaction that holds its lock and is about to add to it. */
@@ -103,5 +142,6 @@ export async function replayForWriting(
   stored: TaskRow,
 ): Promise<HeldTask> {
   // From the start, so that the cached task is untouched if the transaction fails.
-  return (await replay(recorder, sql, projectId, stored)).commit();
+  const [draft] = await replay({ recorder, sql, projectId }, [stored], 'all');
+  return (draft as TaskDraft).commit();
 }

@@ -12,8 +12,7 @@ import { placeOfSpan, type Stored, storeSpans } from './store-spans.ts';
 
 export type Ingested = { stored: number; duplicates: number; refused: Skipped[] };
 
-/** Past either, a trace is mapped again in the background, so that its cost is not paid for each request that adds to it. */
-const MAPPED_AT_ONCE = { bytes: 1024 * 1024, chunks: 64 };
+const MAPPED_AT_ONCE_BYTES = 1024 * 1024;
 const SPAN_OVERHEAD_BYTES = 200;
 const PAST_LIMIT = new HearsayError(
   'too_large',
@@ -49,12 +48,17 @@ function spanChecker(): (span: Span) => string | undefined {
   };
 }
 
-async function mapWhatIsSmall(recorder: BulkRecorder, projectId: number, stored: Stored[]): Promise<void> {
+/**
+ * Maps a new trace, and a small one that has just got its root, which ends a run. Other additions are left to the
+ * background, where those that come close together cost one mapping.
+ */
+async function mapOrDefer(recorder: BulkRecorder, projectId: number, stored: Stored[]): Promise<void> {
   const now = new Map<string, TraceSpans | undefined>();
   for (const { trace, number, spans, bytes } of stored) {
     if (bytes === undefined) continue;
     if (number === 1) now.set(trace, { spans, count: spans.length });
-    else if (bytes <= MAPPED_AT_ONCE.bytes && number <= MAPPED_AT_ONCE.chunks) now.set(trace, undefined);
+    else if (bytes <= MAPPED_AT_ONCE_BYTES && spans.some(({ parentId }) => parentId === undefined))
+      now.set(trace, undefined);
     else recorder.notices.onBacklog('spans');
   }
   // The spans are committed, and a 500 would have an exporter drop the rest. The job tries again, and reports what fails.
@@ -100,7 +104,7 @@ export async function ingestSpans(
     for (const { trace } of stored.filter(({ bytes = 0 }) => bytes > LIMITS.mappedTraceBytes))
       recorder.notices.onFault(projectId, `trace ${trace}`, 'Its latest spans are kept, and not mapped', PAST_LIMIT);
     if (cast.principal || cast.planner) await recast(pool, projectId, traces, cast);
-    await mapWhatIsSmall(recorder, projectId, stored);
+    await mapOrDefer(recorder, projectId, stored);
   });
   return answer;
 }

@@ -1,5 +1,5 @@
 // Brings tasks' events into line with what their traces map to. What no longer holds is withdrawn, on the record.
-import { findEvents } from '../../store/log.ts';
+import { findEvents, type StoredEvent } from '../../store/log.ts';
 import type { Sql } from '../../store/sql.ts';
 import type { TaskWrite } from '../../store/task-write.ts';
 import type { TaskRow } from '../../store/tasks.ts';
@@ -15,23 +15,17 @@ import type { Remapped } from './remap.ts';
 /** Another process has created one of the tasks. The transaction is undone, and its traces stay in the backlog. */
 export class Overtaken extends Error {}
 
-/** Withdraws what is stale, and returns the task's row and the events that it then lacks. */
-async function withdrawStale(
-  sql: Sql,
-  projectId: number,
-  task: TaskRow,
+type Difference = { stale: string[]; lacking: Arrival[] };
+
+/** `found` is what is stored under each arrival's id. */
+function differenceOf(
   { mappings, arrivals, earlierIds }: Remapped,
-): Promise<{ task: TaskRow; lacking: Arrival[] }> {
-  if (task.version === 0) return { task, lacking: arrivals };
+  found: Map<Arrival, StoredEvent | undefined>,
+): Difference {
   const stale = new Set(earlierIds);
-  const found = await findEvents(
-    sql,
-    projectId,
-    arrivals.map(({ event }) => event),
-  );
   const foreign = new Set<string>();
-  const lacking = arrivals.filter(({ event, body }, index) => {
-    const stored = found[index];
+  const lacking = arrivals.filter((arrival) => {
+    const [{ event, body }, stored] = [arrival, found.get(arrival)];
     if (!stored) return true;
     // An event that came by another route has the id. It stays, and is never a trace's to withdraw.
     if (!stale.has(event.id)) foreign.add(event.id);
@@ -39,7 +33,21 @@ async function withdrawStale(
     return stale.has(event.id);
   });
   for (const mapping of mappings) mapping.eventIds = mapping.eventIds.filter((id) => !foreign.has(id));
-  return { task: stale.size > 0 ? await withdrawEvents(sql, projectId, task, [...stale]) : task, lacking };
+  return { stale: [...stale], lacking };
+}
+
+async function findStored(
+  sql: Sql,
+  projectId: number,
+  remapped: Map<TaskRow, Remapped>,
+): Promise<Map<Arrival, StoredEvent | undefined>> {
+  const arrivals = [...remapped].flatMap(([task, mapped]) => (task.version > 0 ? mapped.arrivals : []));
+  const found = await findEvents(
+    sql,
+    projectId,
+    arrivals.map(({ event }) => event),
+  );
+  return new Map(arrivals.map((arrival, index) => [arrival, found[index]]));
 }
 
 /** Needs the tasks' locks. Returns the drafts to take up once the transaction has committed. */
@@ -53,10 +61,17 @@ export async function reconcile(
     await giveWay();
     if ((await writeTasks(sql, projectId, null, writes)).size < writes.length) throw new Overtaken();
   };
+  const found = await findStored(sql, projectId, remapped);
+  const differences = Array.from(remapped, ([stored, mapped]) => ({ stored, ...differenceOf(mapped, found) }));
+  const shortened = await withdrawEvents(
+    sql,
+    projectId,
+    new Map(differences.map(({ stored, stale }) => [stored, stale])),
+  );
   const drafts: TaskDraft[] = [];
-  for (const [stored, mapped] of remapped) {
+  for (const { stored, lacking } of differences) {
     await giveWay();
-    let { task, lacking } = await withdrawStale(sql, projectId, stored, mapped);
+    let task = shortened.get(stored.id) ?? stored;
     if (task === stored && lacking.length === 0) continue;
     const slices = [...slicesOf(lacking, ({ body }) => body.length)];
     const last = slices.pop() ?? [];

@@ -1,12 +1,11 @@
 // Maps the traces that have new spans. The result depends only on which spans have come, not on when or how.
 
 import { addToGroup, groupBy } from '../../protocol/groups.ts';
-import { isUnavailable } from '../../store/database/unavailable.ts';
 import { readSpans, type TraceSpans } from '../../store/spans/chunks.ts';
 import { type Mapping, readTraces, readTracesFrom, type TraceRow, writeMappings } from '../../store/spans/traces.ts';
 import { inTransaction, type Sql, unlessDeadlocked } from '../../store/sql.ts';
 import { newTaskRow, readTasks, type TaskRow } from '../../store/tasks.ts';
-import { forEachApart } from '../job.ts';
+import { forEachApart, togetherOrApart } from '../job.ts';
 import type { TaskDraft } from '../record/draft.ts';
 import type { Recorder } from '../record/recorder.ts';
 import { slicesOf } from '../record/slices.ts';
@@ -96,24 +95,13 @@ export async function mapTraces(
   });
 }
 
-/** One transaction maps them all, so after a failure they are halved until the trace at fault stands alone. */
-async function mapApart(recorder: Recorder, projectId: number, ids: string[]): Promise<boolean> {
-  try {
-    await mapTraces(recorder, projectId, new Map(ids.map((id) => [id, undefined])));
-    return false;
-  } catch (error) {
-    if (isUnavailable(error)) throw error;
-    const half = Math.floor(ids.length / 2);
-    if (half > 0)
-      return forEachApart([ids.slice(0, half), ids.slice(half)], (some) => mapApart(recorder, projectId, some));
-    recorder.notices.onFault(projectId, `trace ${ids[0]}`, UNMAPPED, error);
-    throw error;
-  }
-}
-
 /** Maps those of these traces that have a backlog, and returns the tasks of them all. */
 export async function settleTraces(recorder: Recorder, projectId: number, ids: string[]): Promise<string[]> {
   const { pool } = recorder;
+  const map = (some: string[]): Promise<void> =>
+    mapTraces(recorder, projectId, new Map(some.map((id) => [id, undefined])));
+  const onFault = (id: string, error: unknown): void =>
+    recorder.notices.onFault(projectId, `trace ${id}`, UNMAPPED, error);
   const tasks = new Map<string, string | null>(ids.map((id) => [id, null]));
   for (const some of slicesOf(tasks.keys(), () => 0)) {
     let rows = await readTraces(pool, projectId, some);
@@ -122,7 +110,7 @@ export async function settleTraces(recorder: Recorder, projectId: number, ids: s
       slicesOf(waiting, ({ bytes }) => bytes),
       (slice) => slice.map(({ id }) => id),
     );
-    await forEachApart(slices, (slice) => mapApart(recorder, projectId, slice));
+    await forEachApart(slices, (slice) => togetherOrApart(slice, map, onFault));
     if (waiting.length > 0) rows = await readTraces(pool, projectId, some);
     for (const { id, task } of rows) tasks.set(id, task);
   }

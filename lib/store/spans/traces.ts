@@ -51,16 +51,6 @@ export async function readTracesFrom(sql: Sql, projectId: number, starts: Map<st
   );
 }
 
-export async function tracesWithBacklog(sql: Sql, limit: number): Promise<{ projectId: number; ids: string[] }[]> {
-  const { rows } = await sql.query(
-    `SELECT id AS "projectId", ids FROM projects, LATERAL (
-       SELECT ARRAY(SELECT id FROM traces WHERE project_id = projects.id AND backlog > 0 ORDER BY id LIMIT $1) AS ids
-     ) AS waiting WHERE cardinality(ids) > 0`,
-    [limit],
-  );
-  return rows;
-}
-
 /** Returns the traces whose cast was another. All their spans go back to the backlog. */
 export async function recast(sql: Sql, projectId: number, ids: string[], cast: Cast): Promise<string[]> {
   const { rows } = await sql.query<{ id: string }>(

@@ -49,6 +49,7 @@ export async function readTasks(
   ids: string[],
   { lock = false } = {},
 ): Promise<Map<string, TaskRow>> {
+  if (ids.length === 0) return new Map();
   // A seek would lock the next task where there is no such one.
   const source = lock
     ? 'LATERAL (SELECT * FROM tasks WHERE project_id = $1 AND id = wanted LIMIT 1 FOR UPDATE) AS tasks'

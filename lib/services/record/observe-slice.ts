@@ -55,6 +55,18 @@ function draftTask(
   return { task, outcomes, draft: appendObserved(recorder, caller.project.id, row, [...appended.values()]) };
 }
 
+/**
+ * The task's row, if the items can be tried without reading it: they open the task, or are all new to one that is held.
+ * They then give a write, which is refused if the guess was wrong.
+ */
+function presumeTask(recorder: Recorder, caller: Caller, task: string, items: Item[]): TaskRow | undefined {
+  // Whether an agent belongs to the task is never guessed.
+  if (caller.agent !== undefined) return undefined;
+  const held = recorder.tasks.get(caller.project.id, task);
+  if (!held) return items.some(({ event }) => event.type === 'task') ? newTaskRow(task, 'observed') : undefined;
+  return items.some(({ event }) => held.facts.has(factKey('event', event.id))) ? undefined : held.task;
+}
+
 /** Returns the tasks that are done with. The others had moved on, and are to be tried again. */
 async function attempt(
   recorder: Recorder,
@@ -65,7 +77,15 @@ async function attempt(
 ): Promise<Drafted[]> {
   const projectId = caller.project.id;
   const settings = recorder.settings.of(projectId);
-  const stored = await readTasks(sql, projectId, [...byTask.keys()], { lock });
+  const presumed = new Map(
+    Array.from(byTask, ([task, items]) => [task, lock ? undefined : presumeTask(recorder, caller, task, items)]),
+  );
+  const stored = await readTasks(
+    sql,
+    projectId,
+    [...byTask.keys()].filter((task) => !presumed.get(task)),
+    { lock },
+  );
   if (lock || settings.version === 0) await settings.refresh(sql);
   const mayRepeat = [...stored.values()].flatMap((task) => {
     const facts = recorder.tasks.current(projectId, task)?.facts;
@@ -82,7 +102,7 @@ async function attempt(
   const drafted: Drafted[] = [];
   for (const [task, items] of byTask) {
     await giveWay();
-    drafted.push(draftTask(recorder, caller, task, items, stored.get(task), earlier));
+    drafted.push(draftTask(recorder, caller, task, items, presumed.get(task) ?? stored.get(task), earlier));
   }
   await giveWay();
   const written = await writeTasks(

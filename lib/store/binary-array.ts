@@ -83,7 +83,7 @@ export function binaryColumns<Row>(rows: Row[], columns: Column<Row>[]): Buffer[
   );
 }
 
-/** One value, as the driver takes it. */
+/** One value, as the driver takes it. Bytes are copied, since the bulk thread gives a statement's parameters away. */
 export function plainValue<Type extends ColumnType>(type: Type, value: ColumnValues[Type] | null): unknown {
   // As bytes, since Postgres does not read the ISO text of every time that an event can claim.
   if (type === 'timestamptz' && value !== null) {
@@ -91,7 +91,8 @@ export function plainValue<Type extends ColumnType>(type: Type, value: ColumnVal
     CODECS.timestamptz.write(bytes, value as number, 0);
     return bytes;
   }
-  return Array.isArray(value) ? Buffer.concat(value) : value;
+  if (Array.isArray(value)) return Buffer.concat(value);
+  return Buffer.isBuffer(value) ? Buffer.from(value) : value;
 }
 
 export const int8Array = (values: number[]): Buffer => binaryArray('int8', values.map(BigInt));

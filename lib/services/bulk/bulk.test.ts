@@ -37,6 +37,17 @@ test('the thread tells of a backlog, and judges it from the log', async () => {
   ]);
 });
 
+test('a large lone event keeps its bytes when its first write is refused', async () => {
+  const sent = JSON.stringify({ ...taskEvent('lone'), goal: 'Publish. '.repeat(2000) });
+  await onThread().bulk.run('observeBatch', CALLER, batch(note('lone', 'early')));
+  // This thread does not hold the task, and first tries it as new.
+  const { bulk } = onThread();
+  expect(await bulk.run('observeBatch', CALLER, Buffer.from(sent))).toEqual({ stored: 1, duplicates: 0, errors: [] });
+  const { rows } = await database().pool.query("SELECT body FROM events WHERE task = 'lone' AND type = 'task'");
+  expect(rows.map(({ body }) => body.toString())).toEqual([sent]);
+  expect(await onThread().bulk.run('observeBatch', CALLER, Buffer.from(sent))).toMatchObject({ duplicates: 1 });
+});
+
 test("a caller's error and the database's both come back as what they are", async () => {
   const refusal = await onThread()
     .bulk.run('observeBatch', CALLER, Buffer.from('[{'))

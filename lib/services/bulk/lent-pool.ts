@@ -42,7 +42,10 @@ export function lendPool(pool: Pool): Lender & { recall(): void } {
   };
 }
 
-/** As much of a pool as the store's writers use: `query`, and `connect` for a transaction. */
+/**
+ * As much of a pool as the store's writers use: `query`, and `connect` for a transaction. A large Buffer among a
+ * statement's values is given away, so it must have been made for that statement.
+ */
 export function borrowPool(lender: Lender): Pool {
   const queryOn =
     (connection?: number) =>

@@ -73,7 +73,8 @@ async function measureHearsay(location: ScratchLocation, load: Load): Promise<Fi
       exporter: new Client(server.url, { authorization, ...PROTOBUF }),
       pid: server.process.pid as number,
       settled: () => client.settled(),
-      idle: () => client.indexed(),
+      // A checkpoint waits for the Merkle tree.
+      idle: () => client.indexed().then(() => client.send('GET', '/api/v1/integrity/checkpoint')),
       list: async () => (await client.json<Page<TaskSummary>>('GET', '/api/v1/tasks?limit=50')).items[0]?.id ?? '',
       one: (id) =>
         Promise.all(['', '/events', '/spans'].map((part) => client.send('GET', `/api/v1/tasks/${id}${part}`))),
@@ -133,7 +134,7 @@ export async function benchOtlp(spans: number, mix: Mix, pieces = 1): Promise<vo
       ['', 'Hearsay', `MLflow ${version ?? ''}`, 'Ratio'],
       row('Spans/s, until judged and readable', 'rate', whole),
       row('The same, straight after a start', 'firstRate', whole),
-      row('Spans/s, until also searchable', 'idleRate', whole),
+      row('Spans/s, until also searchable and signed', 'idleRate', whole),
       row('Bytes on disk a span', 'bytes', whole),
       row('Peak memory, MiB', 'memory', whole),
       row('A list of 50 traces', 'list', ms),

@@ -11,14 +11,8 @@ import { escapeId } from './sql.ts';
 import type { TaskRow } from './tasks.ts';
 
 export type LaterDecisionRow = { eventId: string; seq: number; decidedAt: number; decision: string };
-export type PlanChangeRow = {
-  place: bigint;
-  seq: number;
-  at: number;
-  by: string;
-  decision: string;
-  steps: string | null;
-};
+/** A `plan` event, by its `seq`, with the plan that it left if it was applied. */
+export type PlanChangeRow = { place: bigint; seq: number; at: number; by: string; steps: string | null };
 
 /** All that one write does to one task. It happens whole, and only if `task.version` follows the stored version. */
 export type TaskWrite = {
@@ -167,7 +161,6 @@ export const TASK_SCOPED: Table[] = [
       seq: ['int4', (row) => row.seq],
       at: ['timestamptz', (row) => row.at],
       by: ['text', (row) => row.by],
-      decision: ['text', (row) => row.decision],
       steps: ['text', (row) => row.steps],
     },
     { key: ['task', 'place', 'seq'] },

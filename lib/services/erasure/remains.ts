@@ -19,7 +19,7 @@ export type Remains = {
   left: LogRow[];
 };
 
-export function scrubDecisionJson(json: string, words: RemainingWords): string {
+function scrubDecisionJson(json: string, words: RemainingWords): string {
   return stringifyJson(scrubDecision(parseStoredJson<Decision>(json), words));
 }
 

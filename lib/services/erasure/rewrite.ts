@@ -19,7 +19,7 @@ import type { TaskDraft } from '../record/draft.ts';
 import { slicesOf } from '../record/slices.ts';
 import { draftFromBaseline, draftFromStart } from '../record/start.ts';
 import type { Services } from '../services.ts';
-import { type Remains, scrubDecisionJson } from './remains.ts';
+import type { Remains } from './remains.ts';
 
 export type Scope = { services: Services; sql: Sql; projectId: number };
 
@@ -39,7 +39,7 @@ export async function baselineOf(scope: Scope, stored: TaskRow, { words, changed
   const planChanges: PlanChangeRow[] = [];
   for (const row of draft.takeRows().planChanges) {
     const steps = row.steps && stringifyJson(parseStoredJson<Step[]>(row.steps).map((step) => words.step(step)));
-    planChanges.push({ ...row, decision: scrubDecisionJson(row.decision, words), steps });
+    planChanges.push({ ...row, steps });
     await giveWay();
   }
   const held = draft.commit();

@@ -130,7 +130,7 @@ export class TaskDraft {
     const decision = stringifyJson(judgement.decision);
     if (event.type === 'plan') {
       const steps = judgement.decision.applied ? stringifyJson(new State(this.read).get('plan', ONLY)?.steps) : null;
-      this.rows.planChanges.push({ place, seq, at: time, by: event.by, decision, steps });
+      this.rows.planChanges.push({ place, seq, at: time, by: event.by, steps });
       this.unwrittenBytes += steps?.length ?? 0;
     }
     this.unwrittenBytes += decision.length;

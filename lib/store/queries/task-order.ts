@@ -12,7 +12,8 @@ const PAGE_BYTES = 16 * 1024 * 1024;
 const START: [bigint, number] = [-(2n ** 63n), 0];
 const cursorSchema = z.tuple([z.string().transform(BigInt).pipe(z.int64()), z.int32()]);
 
-type Source = { table: 'events' | 'plan_changes'; columns: string; bytes: string };
+/** `from` gives the rows under the table's name, where the table alone does not. */
+type Source = { table: 'events' | 'plan_changes'; from?: string; columns: string; bytes: string };
 
 /** An event's `place` and `seq`. */
 export async function findPlace(sql: Sql, { projectId, task }: TaskKey, id: string): Promise<[string, number]> {
@@ -28,7 +29,7 @@ export async function findPlace(sql: Sql, { projectId, task }: TaskKey, id: stri
 /** One page of a table that is kept in its task's order, which is (place, seq). */
 export async function pageInTaskOrder<Row>(
   sql: Sql,
-  { table, columns, bytes }: Source,
+  { table, from = table, columns, bytes }: Source,
   { projectId, task }: TaskKey,
   query: Omit<EntryQuery, 'excerpt'>,
 ): Promise<Page<Row>> {
@@ -40,7 +41,7 @@ export async function pageInTaskOrder<Row>(
     `SELECT place, seq, earlier > $6 AS past, ${columns} FROM (
        SELECT *, lag(earlier, 1, 0::int8) OVER (ORDER BY place, seq) AS before_previous FROM (
          SELECT *, sum(${bytes}) OVER (ORDER BY place, seq) - (${bytes}) AS earlier FROM (
-           SELECT * FROM ${table} WHERE project_id = $1 AND task = $2 AND (place, seq) > ($3, $4)
+           SELECT * FROM ${from} WHERE project_id = $1 AND task = $2 AND (place, seq) > ($3, $4)
            ${query.type ? 'AND type = $7' : ''} ORDER BY place, seq LIMIT $5
          ) AS listed
        ) AS measured

@@ -273,7 +273,6 @@ CREATE TABLE plan_changes (
   at         timestamptz(3) NOT NULL,
   task       text COLLATE "C" NOT NULL,
   by         text NOT NULL,
-  decision   text NOT NULL,
   steps      text,
   PRIMARY KEY (project_id, task, place, seq)
 );
@@ -626,7 +625,7 @@ BEGIN
   ALTER TABLE events ALTER body SET COMPRESSION lz4, ALTER decision SET COMPRESSION lz4;
   ALTER TABLE withdrawn_events ALTER body SET COMPRESSION lz4, ALTER decision SET COMPRESSION lz4;
   ALTER TABLE later_decisions ALTER decision SET COMPRESSION lz4;
-  ALTER TABLE plan_changes ALTER decision SET COMPRESSION lz4, ALTER steps SET COMPRESSION lz4;
+  ALTER TABLE plan_changes ALTER steps SET COMPRESSION lz4;
   ALTER TABLE facts ALTER value SET COMPRESSION lz4;
   ALTER TABLE span_chunks ALTER body SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN

@@ -6,6 +6,22 @@ import type { TaskRow } from './tasks.ts';
 const COLUMNS = `project_id, task, seq, id, type, place, received_at, settings_version, sent_by, via_agent_key, hash, salt, body, decision`;
 const WANTED = `unnest($2::text[], $3::text[], $4::int4[]) AS wanted (of_task, event, head), ${eventWithId('of_task', 'event')}`;
 
+/** By task, the `seq` of its latest withdrawal, or 0 if it has had none. */
+export async function readLatestWithdrawals(
+  sql: Sql,
+  projectId: number,
+  tasks: string[],
+): Promise<Map<string, number>> {
+  if (tasks.length === 0) return new Map();
+  const { rows } = await sql.query<{ task: string; seq: number }>(
+    `SELECT wanted AS task, coalesce((
+       SELECT withdrawn_seq FROM withdrawn_events WHERE project_id = $1 AND task = wanted ORDER BY withdrawn_seq DESC LIMIT 1
+     ), 0) AS seq FROM unnest($2::text[]) AS wanted`,
+    [projectId, tasks],
+  );
+  return new Map(rows.map(({ task, seq }) => [task, seq]));
+}
+
 /**
  * Moves events out of their tasks, each with an entry in its task's log, and leaves the tasks to be judged again. Needs
  * their locks. Returns their rows as they then stand, which the caller must write in the same transaction.

@@ -6,6 +6,7 @@ import { readBaselineHashes } from '../../store/erasure/baselines.ts';
 import { type LoggedEvent, readLogs } from '../../store/log.ts';
 import { inTransaction, type Sql } from '../../store/sql.ts';
 import { clearDerived, readTasks, type TaskRow } from '../../store/tasks.ts';
+import { readLatestWithdrawals } from '../../store/withdraw.ts';
 import { writeTasks } from '../../store/write.ts';
 import { forEachApart, togetherOrApart } from '../job.ts';
 import { giveWay } from '../pace/give-way.ts';
@@ -39,19 +40,21 @@ async function planReplays(scope: Scope, tasks: TaskRow[], extent: Extent): Prom
     projectId,
     tasks.map(({ id }) => id),
   );
-  const judged = new Map<string, number>();
   const resumable = tasks.flatMap((stored): Start | [] => {
     const held = extent === 'backlog' && recorder.tasks.get(projectId, stored.id);
     // What was held before an erasure would write the erased words back.
     if (!held || held.baseline !== baselines.get(stored.id)) return [];
-    judged.set(stored.id, held.task.events);
     return { draft: new TaskDraft(held, settings, stored), after: held.task.head };
   });
-  const resumed = (await withEvents(scope, resumable)).filter(
-    // The counts differ if an event that had been judged has been withdrawn.
-    ({ draft, events }) =>
-      judged.get(draft.task.id) === draft.task.events - events.length &&
-      events.every((logged) => draft.follows(logged)),
+  // An event that has been withdrawn since may have left derived rows, whichever recorder judged it.
+  const withdrawals = await readLatestWithdrawals(
+    sql,
+    projectId,
+    resumable.map(({ draft }) => draft.task.id),
+  );
+  const intact = resumable.filter(({ draft, after }) => (withdrawals.get(draft.task.id) as number) <= after);
+  const resumed = (await withEvents(scope, intact)).filter(({ draft, events }) =>
+    events.every((logged) => draft.follows(logged)),
   );
 
   const goingOn = new Set(resumed.map(({ draft }) => draft.task.id));

@@ -1,5 +1,6 @@
 import { Agent, request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ScratchServer } from '../lib/cli/scratch-server.ts';
 import type { Stats } from '../lib/protocol/views.ts';
 
 const agent = new Agent({ keepAlive: true });
@@ -49,3 +50,5 @@ export class Client {
     }
   }
 }
+
+export const clientOf = ({ url, key }: ScratchServer): Client => new Client(url, { authorization: `Bearer ${key}` });

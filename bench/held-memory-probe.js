@@ -1,8 +1,8 @@
-// Preloaded by held-memory.ts. It collects the garbage again and again, and appends the bytes that are left to a file.
+// Preloaded by held-memory.ts. In each thread it collects the garbage again and again, and appends the bytes that are left to a file.
 import { appendFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { isMainThread } from 'node:worker_threads';
+import { threadId } from 'node:worker_threads';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
@@ -17,8 +17,8 @@ function sample() {
   collect();
   collect();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
-  appendFileSync(process.env.HELD_MEMORY_FILE, `${heapUsed + arrayBuffers}\n`);
+  appendFileSync(process.env.HELD_MEMORY_FILE, `${threadId} ${heapUsed + arrayBuffers}\n`);
   setTimeout(sample, Math.max(LEAST_REST_MS, REST_RATIO * (performance.now() - start))).unref();
 }
 
-if (isMainThread) sample();
+sample();

@@ -36,11 +36,12 @@ export const times = (value: number, baseline: number): string => `${(value / ba
 export const whole = (value: number): string => Math.round(value).toLocaleString('en');
 
 /** Prints Markdown, ready for the docs. */
-export function printTable(title: string, rows: string[][]): void {
+export function printTable(title: string, cells: (string | number)[][]): void {
+  const rows = cells.map((row) => row.map(String));
   const [header = []] = rows;
   const widths = header.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const line = (cells: string[]): string =>
-    `| ${widths.map((width, column) => (cells[column] ?? '').padEnd(width)).join(' | ')} |`;
+  const line = (row: string[]): string =>
+    `| ${widths.map((width, column) => (row[column] ?? '').padEnd(width)).join(' | ')} |`;
   console.log(
     [`\n### ${title}\n`, line(header), line(widths.map((width) => '-'.repeat(width))), ...rows.slice(1).map(line)].join(
       '\n',

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts';
 import { packageRoot } from '../lib/store/database/package-root.ts';
 import { type ScratchLocation, scratchLocation } from '../lib/store/database/scratch.ts';
-import { Client } from './client.ts';
+import { clientOf } from './client.ts';
 import { peakMemoryDuring } from './footprint.ts';
 import { heldMemoryDuring, probeEnv } from './held-memory.ts';
 import { millisecondsOf, ms, printTable, times, whole } from './measure.ts';
@@ -33,8 +33,6 @@ function command(args: string[], env: Env): Started {
 
 const on = ({ url = '', dataDir }: ScratchLocation): Env => ({ DATABASE_URL: url, HEARSAY_DATA_DIR: dataDir });
 const via = ({ url, key }: ScratchServer): Env => ({ HEARSAY_URL: url, HEARSAY_KEY: key });
-const clientOf = ({ url, key }: ScratchServer): Client => new Client(url, { authorization: `Bearer ${key}` });
-
 async function writeEvents(file: string, events: number): Promise<void> {
   for (let written = 0; written < events; written += 1000) {
     const lines = observedTasks(1000, 20).map((event) => `${JSON.stringify(event)}\n`);

@@ -4,13 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Page } from '@playwright/test';
 import { findBrowser } from '../e2e/support/find-browser.ts';
 import { startReceiver } from '../lib/api/testing/receiver.ts';
-import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts';
+import { scratchServer } from '../lib/cli/scratch-server.ts';
 import { ALERT_TOPICS } from '../lib/protocol/alert-topics.ts';
 import type { SentEvent } from '../lib/protocol/events.ts';
 import { pagePaths } from '../lib/protocol/paths.ts';
 import type { Link } from '../lib/protocol/views.ts';
 import { scratchLocation } from '../lib/store/database/scratch.ts';
-import { Client } from './client.ts';
+import { Client, clientOf } from './client.ts';
 import { compare, millisecondsOf, ms, printTable, times, whole } from './measure.ts';
 import { guard, ingest, inRequests, messageEvent, openGuardedTask } from './workload.ts';
 
@@ -32,8 +32,6 @@ const ROUTES = [
   'alert-deliveries?limit=25',
 ];
 const PAGES = { Queue: `${pagePaths.queue('default')}?mode=observed`, Alerts: pagePaths.alerts('default') };
-
-const clientOf = ({ url, key }: ScratchServer): Client => new Client(url, { authorization: `Bearer ${key}` });
 
 /** Three of these close a request. */
 function failures(task: string, from: string): SentEvent[] {

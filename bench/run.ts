@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type ScratchServer, scratchServer } from '../lib/cli/scratch-server.ts';
-import { Client } from './client.ts';
+import { type Client, clientOf } from './client.ts';
 import { benchContention } from './contention.ts';
 import { benchDecisions } from './decision.ts';
 import { benchIngestion } from './ingestion.ts';
@@ -31,7 +31,7 @@ async function withServer(
 ): Promise<void> {
   const server = await scratchServer({ dashboard });
   try {
-    await work(new Client(server.url, { authorization: `Bearer ${server.key}` }), server);
+    await work(clientOf(server), server);
   } finally {
     await server.stop();
   }

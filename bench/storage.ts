@@ -2,7 +2,7 @@
 import { scratchServer } from '../lib/cli/scratch-server.ts';
 import { connectPostgres } from '../lib/store/database/postgres.ts';
 import { scratchLocation } from '../lib/store/database/scratch.ts';
-import { Client } from './client.ts';
+import { type Client, clientOf } from './client.ts';
 import { printTable, whole } from './measure.ts';
 import { guard, inRequests, messageEvent, observedTasks, openGuardedTask, sendAll } from './workload.ts';
 
@@ -25,7 +25,7 @@ export async function benchStorage(): Promise<void> {
   const location = await scratchLocation();
   const server = await scratchServer({ location });
   const { pool, close } = await connectPostgres(location.url as string);
-  const client = new Client(server.url, { authorization: `Bearer ${server.key}` });
+  const client = clientOf(server);
   const growthOf = async (events: number, send: () => Promise<void>): Promise<Map<string, number>> => {
     const { rows: before } = await pool.query(SIZES);
     await send();

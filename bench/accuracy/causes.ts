@@ -1,6 +1,7 @@
 import { scriptedRun, type Trial } from '../../lib/guard/testing/scripted-run.ts';
 import { readStories, type Split } from '../../lib/guard/testing/stories/story.ts';
-import { percent, printTable } from './figures.ts';
+import { printTable } from '../measure.ts';
+import { percent } from './figures.ts';
 
 const RUNS = 3000;
 

@@ -6,7 +6,8 @@ import { z } from 'zod';
 import { TestTask } from '../../lib/guard/testing/test-task.ts';
 import { resemblances } from '../../lib/guard/text/resemblance.ts';
 import { DEFAULT_POLICY } from '../../lib/protocol/policy.ts';
-import { percent, printTable } from './figures.ts';
+import { printTable } from '../measure.ts';
+import { percent } from './figures.ts';
 
 /** Each intent's utterances. */
 type Domain = string[][];

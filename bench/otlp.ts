@@ -96,7 +96,8 @@ function measureMlflow(location: ScratchLocation, load: Load): Promise<Figures> 
       max_results: 50,
     };
     return measure(location, load, {
-      exporter: new Client(url, { ...PROTOBUF, 'x-mlflow-experiment-id': '0' }),
+      // Connections that are kept can all fall to one of its workers, which halves its rate.
+      exporter: new Client(url, { ...PROTOBUF, 'x-mlflow-experiment-id': '0', connection: 'close' }),
       pid,
       list: async () =>
         (await client.json<{ traces: { trace_id: string }[] }>('POST', '/api/3.0/mlflow/traces/search', search))

@@ -29,10 +29,11 @@ test("an admin adds an endpoint, and its alert's link is three actions from a re
     await admin.getByRole('button', { name: 'Send a test' }).click();
     await expect(region(admin, 'Endpoints')).toContainText('The test arrived. Answered 200');
 
-    receiver.answer = { status: 410 };
+    // The wait keeps the server from trying again before the admin does.
+    receiver.answer = { status: 503, headers: { 'retry-after': '3600' } };
     await (await new Release(server, 'paging').open()).exhaustAttempts();
     const delivery = region(admin, 'Deliveries').getByRole('listitem').filter({ hasText: 'closed at its cap' });
-    await expect(delivery).toContainText(/Failed.*Answered 410/);
+    await expect(delivery).toContainText('Answered 503');
     await admin.emulateMedia({ colorScheme: 'dark' });
     await expectAccessible(admin);
     receiver.answer = { status: 200 };

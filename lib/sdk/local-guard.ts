@@ -3,7 +3,7 @@ import { type Judgement, judge } from '../guard/judge.ts';
 import { inJudgingOrder, placeOf } from '../guard/order.ts';
 import { standingOf } from '../guard/request/request.ts';
 import { answerReview } from '../guard/request/reviewing.ts';
-import { type Fact, type FactKey, factKey, ONLY, State } from '../guard/state.ts';
+import { type Fact, type FactKey, ONLY, REQUEST_PREFIX, State } from '../guard/state.ts';
 import { type Registration, registrationSchema } from '../protocol/access.ts';
 import { checkRetry, unknownTask, wrongMode } from '../protocol/admission.ts';
 import type { Decision, RequestStanding } from '../protocol/decision.ts';
@@ -104,7 +104,7 @@ export class LocalGuard implements Backend {
   }
 
   requests(task: string): LocalRequest[] {
-    const facts = [...this.#read(task).facts].filter(([key]) => key.startsWith(factKey('request', '')));
+    const facts = [...this.#read(task).facts].filter(([key]) => key.startsWith(REQUEST_PREFIX));
     return facts
       .map(([, fact]) => fact as RequestFact)
       .map((request) => ({ ...standingOf(request), task, peer: request.peer, target: request.target }));

@@ -1,7 +1,7 @@
 // Which alerts a judgement raises. Pure, and keyed so that judging the task again raises the same ones.
 import type { RequestFact } from '../../guard/facts.ts';
 import type { Judgement } from '../../guard/judge.ts';
-import { type FactReader, factKey, State } from '../../guard/state.ts';
+import { type FactReader, REQUEST_PREFIX, State } from '../../guard/state.ts';
 import type { KeyedAlert } from '../../protocol/alerts.ts';
 import type { HearsayEvent, Mode } from '../../protocol/events.ts';
 import { ANY_TARGET, QUEUE_STATES } from '../../protocol/standing.ts';
@@ -19,7 +19,7 @@ type Judged = {
 const REVIEW_KINDS = { reopen: 'reopened', approve: 'approved' } as const;
 
 function changedRequests({ changes }: Judgement): RequestFact[] {
-  return [...changes].flatMap(([key, fact]) => (key.startsWith(factKey('request', '')) ? (fact as RequestFact) : []));
+  return [...changes].flatMap(([key, fact]) => (key.startsWith(REQUEST_PREFIX) ? (fact as RequestFact) : []));
 }
 
 /** A failure that closes a request and its peer's `*` request at once is one incident, told as the wider one. */

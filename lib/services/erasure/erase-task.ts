@@ -1,6 +1,6 @@
 // One erasure, table by table. It needs the project's lock, and the task and its traces' former tasks locked and judged.
 import type { RequestFact } from '../../guard/facts.ts';
-import { factKey } from '../../guard/state.ts';
+import { REQUEST_PREFIX } from '../../guard/state.ts';
 import type { Erasure, ErasureInput } from '../../protocol/erasure.ts';
 import { HearsayError } from '../../protocol/errors.ts';
 import { parseHeldSource } from '../../protocol/evidence-source.ts';
@@ -38,7 +38,7 @@ function surroundingsOf(id: string, { taken }: Remains, baseline?: Baseline): { 
   );
   const cited = evidence.map(({ source }) => parseHeldSource(source));
   const requests = (baseline?.facts ?? [])
-    .filter(([key]) => key.startsWith(factKey('request', '')))
+    .filter(([key]) => key.startsWith(REQUEST_PREFIX))
     .map(([, fact]) => fact as RequestFact)
     .filter(({ attempts, otherMessages, changes, reviews }) =>
       [attempts, otherMessages, changes, reviews].flat().includes(id),
